@@ -1,0 +1,260 @@
+package matrixio
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// A sheet is delimited text on its way to being a table or an edge list. The
+// layout is judged from a sample of the rows; every row is then checked
+// against it, so a wrong judgement ends in an error.
+type sheet struct {
+	opts      Options
+	rows      []record
+	delimiter byte
+	point     byte // the decimal mark
+	margin    int  // empty columns on the left
+	width     int  // columns after the margin, without the empty ones on the right
+	notes     []string
+}
+
+// sampleRows is the number of rows from which the layout is judged.
+const sampleRows = 64
+
+func parseDelimited(text string, opts Options) (*Data, error) {
+	s, err := newSheet(text, opts)
+	if err != nil {
+		return nil, err
+	}
+	format := opts.Format
+	if format == "" {
+		if format, err = s.chooseFormat(); err != nil {
+			return nil, err
+		}
+	}
+	if format == EdgeList {
+		return s.parseEdges()
+	}
+	return s.parseTable()
+}
+
+func newSheet(text string, opts Options) (*sheet, error) {
+	rows, comments, err := cutRecords(text, opts.Delimiter)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, errNoNumbers()
+	}
+	s := &sheet{opts: opts, rows: rows, delimiter: opts.Delimiter}
+	if s.delimiter == 0 {
+		s.delimiter = chooseDelimiter(s.sample())
+	}
+	s.width = commonWidth(s.sample(), s.delimiter)
+	s.dropCaptions()
+	s.dropEmptyColumns()
+	s.dropCaptions() // a title can fit the width that included those columns
+	return s, s.checkComments(comments)
+}
+
+func errNoNumbers() error { return fault(matrix.ErrEmpty, "the file holds no rows of numbers") }
+
+// sample returns rows spread evenly over the sheet.
+func (s *sheet) sample() []record {
+	var sample []record
+	for i := 0; i < len(s.rows); i += 1 + len(s.rows)/sampleRows {
+		sample = append(sample, s.rows[i])
+	}
+	return sample
+}
+
+// chooseDelimiter returns, among the delimiters that split at least half the
+// rows, the one that turns most of them into a first cell and then numbers.
+func chooseDelimiter(sample []record) byte {
+	best, bestScore := byte(','), -1
+	var cells []string
+	for _, delimiter := range []byte(commonDelimiters) {
+		split, score := 0, 0
+		for _, row := range sample {
+			if cells = splitCells(cells[:0], row.text, delimiter); len(cells) > 1 {
+				split++
+				if !slices.ContainsFunc(cells[1:], isText) {
+					score++
+				}
+			}
+		}
+		// Spaces are common inside labels, so they must do clearly better.
+		if delimiter == ' ' && bestScore >= 0 && 2*score <= len(sample) {
+			continue
+		}
+		if 2*split >= len(sample) && score > bestScore {
+			best, bestScore = delimiter, score
+		}
+	}
+	return best
+}
+
+// commonWidth returns the most common number of cells. A row that ends in a
+// number counts double, to outvote the titles of a small table.
+func commonWidth(sample []record, delimiter byte) (width int) {
+	votes := map[int]int{}
+	var cells []string
+	for _, row := range sample {
+		cells = splitCells(cells[:0], row.text, delimiter)
+		votes[len(cells)] += 1 + count(cells[len(cells)-1:], isNumber)
+		if votes[len(cells)] >= votes[width] {
+			width = len(cells)
+		}
+	}
+	return width
+}
+
+// cells returns the cells of a row without the empty columns on either side.
+// It reuses the storage of buffer.
+func (s *sheet) cells(row record, buffer []string) []string {
+	cells := splitCells(buffer[:0], row.text, s.delimiter)
+	if s.margin > 0 && len(cells) > s.margin && count(cells[:s.margin], isFilled) == 0 {
+		cells = slices.Delete(cells, 0, s.margin)
+	}
+	for len(cells) > s.width && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// fullCells is cells for a row that must have the sheet's width.
+func (s *sheet) fullCells(row record, buffer []string) ([]string, error) {
+	cells := s.cells(row, buffer)
+	if len(cells) != s.width {
+		return nil, s.errorAt(row, min(len(cells), s.width),
+			fault(ErrSyntax, "the row has %d cells, but the others have %d (split at %q; Options.Delimiter changes that)", len(cells), s.width, s.delimiter))
+	}
+	return cells, nil
+}
+
+// column returns cell j of each row, or "" where a row is shorter.
+func (s *sheet) column(rows []record, j int) []string {
+	column := make([]string, len(rows))
+	for i, row := range rows {
+		cell, rest, more := "", row.text, true
+		for k := 0; k <= s.margin+j; k++ {
+			if cell = ""; more {
+				cell, rest, more = cutCell(rest, s.delimiter)
+			}
+		}
+		column[i] = strings.TrimFunc(cell, isInvisible)
+	}
+	return column
+}
+
+func (s *sheet) errorAt(row record, j int, err error) error {
+	return &ParseError{row.line, s.margin + j + 1, err}
+}
+
+func (s *sheet) note(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+}
+
+// dropCaptions drops the titles above the data and the footnotes below it.
+func (s *sheet) dropCaptions() {
+	for len(s.rows) > 1 && s.isCaption(s.rows[0], true) {
+		s.note("line %d was skipped as a title: %.60q", s.rows[0].line, s.rows[0].text)
+		s.rows = s.rows[1:]
+	}
+	for last := len(s.rows) - 1; last > 0 && s.isCaption(s.rows[last], false); last-- {
+		s.note("line %d was skipped as a footnote: %.60q", s.rows[last].line, s.rows[last].text)
+		s.rows = s.rows[:last]
+	}
+}
+
+// isCaption reports whether a row is words that fit neither the data nor its header.
+func (s *sheet) isCaption(row record, above bool) bool {
+	cells := s.cells(row, nil)
+	filled := count(cells, isFilled)
+	switch {
+	case !mostlyText(cells) || s.width == 1 && len(cells) == 1:
+		return false
+	case filled == 1: // perhaps padded with delimiters; but ",a" heads one column
+		return len(cells) != 2 || cells[0] != ""
+	case s.delimiter == ' ' && above && len(cells) == s.width-1 && s.width > 3:
+		return len(s.rows) > 2 && all(s.cells(s.rows[1], nil), isText) // else a header with no corner
+	case s.delimiter == ' ' && len(cells) > s.width+1:
+		return true
+	case above:
+		return count(cells, isNumber) == 0 && (len(cells) < s.width-1 || 2*filled < s.width && s.width > 4 && s.hasTextBelow()) ||
+			s.delimiter == ' ' && len(cells) < s.width-1
+	}
+	return count(cells, isNumber) == 0 && len(cells) < s.width
+}
+
+// hasTextBelow reports whether the second row could be the header.
+func (s *sheet) hasTextBelow() bool { return mostlyText(s.cells(s.rows[1], nil)) }
+
+// dropEmptyColumns narrows the sheet by the outer columns in which every cell is empty.
+func (s *sheet) dropEmptyColumns() {
+	left, right := s.width, 0 // the columns in [left, right) have content
+	var cells []string
+	for _, row := range s.rows {
+		cells = s.cells(row, cells)
+		for j, cell := range cells[:min(len(cells), s.width)] {
+			if cell != "" {
+				left, right = min(left, j), max(right, j+1)
+			}
+		}
+		if left == 0 && right == s.width {
+			return
+		}
+	}
+	if left < right {
+		s.margin, s.width = left, right-left
+	}
+}
+
+// checkComments refuses a comment such as "#tag,1,2", which looks just like a row.
+func (s *sheet) checkComments(comments []record) error {
+	for _, comment := range comments {
+		cells := s.cells(comment, nil)
+		marked := strings.TrimLeft(cells[0], "#%")
+		if len(cells) != s.width || marked == "" || isBlank(marked[0]) {
+			continue
+		}
+		if comment.line > s.rows[0].line || isNumber(cells[s.width-1]) {
+			return s.errorAt(comment, 0, fault(ErrAmbiguous, "%.40q may be a label or start a comment; quote a label, or put a space after the comment's mark", cells[0]))
+		}
+	}
+	return nil
+}
+
+// chooseFormat tells a table from an edge list.
+func (s *sheet) chooseFormat() (Format, error) {
+	head := s.cells(s.rows[0], nil)
+	if s.width < 2 || len(s.rows) == 1 && s.width > 3 || s.opts.Labels == RowLabels || s.opts.Labels == BothLabels {
+		return Table, nil
+	}
+	below := s.sample()
+	rows := len(s.rows)
+	if mostlyText(head) && rows > 1 {
+		below, rows = below[1:], rows-1
+	}
+	sources, targets := s.column(below, 0), s.column(below, 1)
+	_, named := namedEdgeColumns(head)
+	switch {
+	case named && s.width != rows+1 || s.opts.WeightColumn > 0 || mostlyText(targets):
+		return EdgeList, nil
+	case named && !sameSet(head[1:], sources):
+		return EdgeList, nil
+	case s.width > 3 || rows == s.width || head[0] == "" || !all(sources, isID) || !all(targets, isID):
+		return Table, nil
+	case s.width == 2:
+		s.note("two columns of whole numbers were read as an edge list; if they are a matrix, set Options.Format to table")
+		return EdgeList, nil
+	case len(head) == 3 && head[2] == fmt.Sprint(rows-1) && isID(head[0]) && isID(head[1]):
+		return "", &ParseError{Line: s.rows[0].line, Err: fault(ErrAmbiguous,
+			"this looks like a Matrix Market size line with no %%%%MatrixMarket banner above it; add the banner, or set Options.Format to table or edges")}
+	}
+	return "", &ParseError{Line: s.rows[0].line, Err: fault(ErrAmbiguous,
+		"three numeric columns may be a matrix or a weighted edge list; set Options.Format to table or edges")}
+}
