@@ -158,41 +158,6 @@ func (s *sheet) note(format string, args ...any) {
 	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
-// dropCaptions drops the titles above the data and the footnotes below it.
-func (s *sheet) dropCaptions() {
-	for len(s.rows) > 1 && s.isCaption(s.rows[0], true) {
-		s.note("line %d was skipped as a title: %.60q", s.rows[0].line, s.rows[0].text)
-		s.rows = s.rows[1:]
-	}
-	for last := len(s.rows) - 1; last > 0 && s.isCaption(s.rows[last], false); last-- {
-		s.note("line %d was skipped as a footnote: %.60q", s.rows[last].line, s.rows[last].text)
-		s.rows = s.rows[:last]
-	}
-}
-
-// isCaption reports whether a row is words that fit neither the data nor its header.
-func (s *sheet) isCaption(row record, above bool) bool {
-	cells := s.cells(row, nil)
-	filled := count(cells, isFilled)
-	switch {
-	case !mostlyText(cells) || s.width == 1 && len(cells) == 1:
-		return false
-	case filled == 1: // perhaps padded with delimiters; but ",a" heads one column
-		return len(cells) != 2 || cells[0] != ""
-	case s.delimiter == ' ' && above && len(cells) == s.width-1 && s.width > 3:
-		return len(s.rows) > 2 && all(s.cells(s.rows[1], nil), isText) // else a header with no corner
-	case s.delimiter == ' ' && len(cells) > s.width+1:
-		return true
-	case above:
-		return count(cells, isNumber) == 0 && (len(cells) < s.width-1 || 2*filled < s.width && s.width > 4 && s.hasTextBelow()) ||
-			s.delimiter == ' ' && len(cells) < s.width-1
-	}
-	return count(cells, isNumber) == 0 && len(cells) < s.width
-}
-
-// hasTextBelow reports whether the second row could be the header.
-func (s *sheet) hasTextBelow() bool { return mostlyText(s.cells(s.rows[1], nil)) }
-
 // dropEmptyColumns narrows the sheet by the outer columns in which every cell is empty.
 func (s *sheet) dropEmptyColumns() {
 	left, right := s.width, 0 // the columns in [left, right) have content
@@ -226,35 +191,4 @@ func (s *sheet) checkComments(comments []record) error {
 		}
 	}
 	return nil
-}
-
-// chooseFormat tells a table from an edge list.
-func (s *sheet) chooseFormat() (Format, error) {
-	head := s.cells(s.rows[0], nil)
-	if s.width < 2 || len(s.rows) == 1 && s.width > 3 || s.opts.Labels == RowLabels || s.opts.Labels == BothLabels {
-		return Table, nil
-	}
-	below := s.sample()
-	rows := len(s.rows)
-	if mostlyText(head) && rows > 1 {
-		below, rows = below[1:], rows-1
-	}
-	sources, targets := s.column(below, 0), s.column(below, 1)
-	_, named := namedEdgeColumns(head)
-	switch {
-	case named && s.width != rows+1 || s.opts.WeightColumn > 0 || mostlyText(targets):
-		return EdgeList, nil
-	case named && !sameSet(head[1:], sources):
-		return EdgeList, nil
-	case s.width > 3 || rows == s.width || head[0] == "" || !all(sources, isID) || !all(targets, isID):
-		return Table, nil
-	case s.width == 2:
-		s.note("two columns of whole numbers were read as an edge list; if they are a matrix, set Options.Format to table")
-		return EdgeList, nil
-	case len(head) == 3 && head[2] == fmt.Sprint(rows-1) && isID(head[0]) && isID(head[1]):
-		return "", &ParseError{Line: s.rows[0].line, Err: fault(ErrAmbiguous,
-			"this looks like a Matrix Market size line with no %%%%MatrixMarket banner above it; add the banner, or set Options.Format to table or edges")}
-	}
-	return "", &ParseError{Line: s.rows[0].line, Err: fault(ErrAmbiguous,
-		"three numeric columns may be a matrix or a weighted edge list; set Options.Format to table or edges")}
 }
