@@ -92,11 +92,9 @@ func (a Dense) Transposed() Dense {
 	return t
 }
 
-// Copy overwrites a with src, which has the same shape.
+// Copy overwrites a with src, which has the same shape. They must not overlap.
 func (a Dense) Copy(src Dense) {
-	for i := range a.Rows {
-		copy(a.Row(i), src.Row(i))
-	}
+	kernel.CopyBlock(a.Rows, a.Cols, a.Data, a.Stride, src.Data, src.Stride)
 }
 
 // CopyTransposed overwrites a with the transpose of src. They must not overlap.

@@ -106,3 +106,25 @@ func Ldexp(y []float64, exp int, x []float64) {
 		Scale(y, 0x1p-1000, y[:len(x)])
 	}
 }
+
+// Normalize scales x to length 1, with its first entry of largest modulus
+// positive. It returns the sign that it applied.
+func Normalize(x []float64) (sign float64) {
+	Scale(x, 1/Norm(x), x)
+	return Orient(x)
+}
+
+// Orient makes the first entry of largest modulus positive, by negating x if
+// need be. It returns the sign that it applied.
+func Orient(x []float64) (sign float64) {
+	largest := MaxAbs(x)
+	for _, xi := range x {
+		if xi == largest {
+			break
+		} else if xi == -largest {
+			Scale(x, -1, x)
+			return -1
+		}
+	}
+	return 1
+}

@@ -1,0 +1,128 @@
+package work
+
+import (
+	"unsafe"
+
+	"github.com/eigenci/eigenci/matrix"
+)
+
+const (
+	line       = 8       // words in a cache line
+	chunkWords = 1 << 13 // the least that an arena asks of the heap
+	spareWords = 1 << 21 // the most that a spare job keeps
+)
+
+// An arena is a stack of memory. Everything in it starts on a cache line.
+type arena struct {
+	chunks [][]float64
+	top    Mark
+}
+
+// A Mark is a height of the scratch stack.
+type Mark struct{ chunk, used int }
+
+// take returns words that hold anything, or zeros if fresh.
+func (a *arena) take(words int) (memory []float64, fresh bool) {
+	words = (words + line - 1) &^ (line - 1)
+	if a.top.used > 0 && a.top.used+words > len(a.chunks[a.top.chunk]) {
+		a.top = Mark{chunk: a.top.chunk + 1}
+	}
+	if a.top.chunk == len(a.chunks) {
+		a.chunks = append(a.chunks, nil)
+	}
+	chunk := &a.chunks[a.top.chunk]
+	if fresh = len(*chunk) < words; fresh {
+		*chunk = make([]float64, max(words, chunkWords)) // Go starts objects of this size on a page
+	}
+	a.top.used += words
+	return (*chunk)[a.top.used-words : a.top.used], fresh
+}
+
+// shed frees the chunks beyond the first spareWords.
+func (a *arena) shed() {
+	words := 0
+	for i, chunk := range a.chunks {
+		if words += len(chunk); words > spareWords {
+			a.chunks[i] = nil
+		}
+	}
+}
+
+// Plain lists the element types that can live in an arena: they hold no pointers.
+type Plain interface {
+	~float64 | ~complex128 | ~int | ~bool | ~[2]float64 | ~[5]float64 | ~[3]int
+}
+
+func allocate[T Plain](a *arena, n int, zeroed bool) []T {
+	if n == 0 {
+		return nil
+	}
+	var element T
+	memory, fresh := a.take((n*int(unsafe.Sizeof(element)) + 7) / 8)
+	if zeroed && !fresh {
+		clear(memory)
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)
+}
+
+// Mark returns the height of the scratch stack.
+func (j *Job) Mark() Mark { return j.scratch.top }
+
+// Release frees all the scratch memory taken since the mark.
+func (j *Job) Release(m Mark) { j.scratch.top = m }
+
+// Scratch returns n zeros of scratch memory.
+func Scratch[T Plain](j *Job, n int) []T { return allocate[T](&j.scratch, n, true) }
+
+// Buffer returns n words of scratch memory that the caller must write before it reads them.
+func (j *Job) Buffer(n int) []float64 { return allocate[float64](&j.scratch, n, false) }
+
+// Result returns n zeros that outlive the job: in the caller's workspace if
+// there is one, and else on the heap.
+func Result[T Plain](j *Job, n int) []T {
+	if j.borrowed {
+		return make([]T, n)
+	}
+	return allocate[T](&j.results, n, true)
+}
+
+// paddedStride returns an odd number of cache lines, so that every row starts
+// on a line and the entries of a column spread over all the cache's sets.
+func paddedStride(cols int) int { return ((cols+line-1)/line | 1) * line }
+
+// Matrix returns a scratch matrix of zeros with a padded stride.
+func (j *Job) Matrix(rows, cols int) matrix.Dense {
+	stride := paddedStride(cols)
+	return matrix.Dense{Rows: rows, Cols: cols, Data: Scratch[float64](j, rows*stride), Stride: stride}
+}
+
+// BufferMatrix is [Job.Matrix] for a caller that writes every entry before it reads it.
+func (j *Job) BufferMatrix(rows, cols int) matrix.Dense {
+	stride := paddedStride(cols)
+	return matrix.Dense{Rows: rows, Cols: cols, Data: j.Buffer(rows * stride), Stride: stride}
+}
+
+// Clone returns a scratch copy of a, with zeros in the padding.
+func (j *Job) Clone(a matrix.Dense) matrix.Dense {
+	c := j.Matrix(a.Rows, a.Cols)
+	c.Copy(a)
+	return c
+}
+
+// Transposed returns a scratch copy of Aᵀ, with zeros in the padding.
+func (j *Job) Transposed(a matrix.Dense) matrix.Dense {
+	t := j.Matrix(a.Cols, a.Rows)
+	t.CopyTransposed(a)
+	return t
+}
+
+// ResultMatrix returns a matrix of zeros, with no padding, that outlives the job.
+func (j *Job) ResultMatrix(rows, cols int) matrix.Dense {
+	return matrix.Dense{Rows: rows, Cols: cols, Data: Result[float64](j, rows*cols), Stride: cols}
+}
+
+// PaddedResult is [Job.ResultMatrix] with a padded stride.
+func (j *Job) PaddedResult(rows, cols int) matrix.Dense {
+	stride := paddedStride(cols)
+	return matrix.Dense{Rows: rows, Cols: cols, Data: Result[float64](j, rows*stride), Stride: stride}
+}

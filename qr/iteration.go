@@ -1,0 +1,119 @@
+package qr
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/internal/work"
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// An iteration drives a Hessenberg matrix to Schur form, from the bottom up.
+//
+//	rows 0 to lo−1    wait their turn
+//	rows lo to hi−1   are the active block: no subdiagonal entry of it is negligible
+//	rows hi to n−1    are finished
+type iteration struct {
+	Working
+	job     *work.Job
+	hi      int
+	budget  int     // sweeps left
+	stalled int     // sweeps since the last deflation
+	floor   float64 // a subdiagonal entry at or below this is negligible anywhere
+	large   multishift
+}
+
+const (
+	sweepsPerRow = 40
+	// tiny is far below ε·‖T‖, yet leaves room to divide by it.
+	tiny = 0x1p-900
+	// After this many sweeps with no deflation, small eigenvalues give up
+	// their relative accuracy and settle for ε·‖T‖.
+	patience = 35
+)
+
+// Converge takes T from Hessenberg form to standard real Schur form.
+func (w Working) Converge(job *work.Job) error {
+	defer job.Release(job.Mark())
+	n := w.T.Rows
+	it := iteration{Working: w, job: job, hi: n, budget: sweepsPerRow * max(10, n), floor: tiny}
+	if n > job.MultishiftOrder {
+		it.large = newMultishift(job, w)
+	}
+	for it.hi > 0 {
+		lo := it.findSplit()
+		if it.hi-lo <= 2 {
+			it.deflateBlock(lo)
+			continue
+		}
+		if err := it.spend(lo); err != nil {
+			return err
+		}
+		if !it.suitsMultishift(lo) {
+			it.chaseBulge(lo, it.chooseShifts(lo))
+		} else if err := it.multishiftStep(lo); err != nil {
+			return err
+		}
+	}
+	it.large.catchUp()
+	return job.Err()
+}
+
+// findSplit returns the first row of the active block, and zeroes the
+// negligible entry to its left.
+func (it *iteration) findSplit() int {
+	for k := it.hi - 1; k > 0; k-- {
+		if it.negligible(k) {
+			it.T.Set(k, k-1, 0)
+			return k
+		}
+	}
+	return 0
+}
+
+// negligible reports whether entry (k, k−1) can be dropped.
+func (it *iteration) negligible(k int) bool {
+	m := it.block(k - 1)
+	sub, neighbours := math.Abs(m.c), math.Abs(m.a)+math.Abs(m.d)
+	if sub <= it.floor {
+		return true
+	}
+	if neighbours == 0 && k >= 2 {
+		neighbours += math.Abs(it.T.At(k-1, k-2))
+	}
+	if m.a == 0 && m.d == 0 && k+1 < it.hi {
+		neighbours += math.Abs(it.T.At(k+1, k))
+	}
+	if sub > dense.Eps*neighbours {
+		return false
+	}
+	// Dropping c moves the eigenvalue near d by about bc/(a − d). Ahues and
+	// Tisseur ask that this too be within ε·|d|.
+	return geometricMean(m.b, m.c) <= 0x1p-26*geometricMean(m.d, m.a-m.d)
+}
+
+// deflateBlock finishes an active block of one or two rows.
+func (it *iteration) deflateBlock(lo int) {
+	if it.hi-lo == 2 {
+		it.large.catchUp()
+		it.standardize(lo)
+	}
+	it.finish(lo)
+}
+
+// finish records that the rows from hi on are in Schur form.
+func (it *iteration) finish(hi int) {
+	it.hi, it.stalled, it.floor = hi, 0, tiny
+}
+
+// spend accounts for one more sweep.
+func (it *iteration) spend(lo int) error {
+	if it.budget--; it.budget < 0 {
+		return fmt.Errorf("%w: the QR iteration stalled on rows %d to %d", matrix.ErrNoConvergence, lo, it.hi-1)
+	}
+	if it.stalled++; it.stalled == patience {
+		it.floor = max(tiny, dense.Eps*dense.MaxAbs(it.T.View(lo, lo, it.hi-lo, it.hi-lo)))
+	}
+	return it.job.Err()
+}

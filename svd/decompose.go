@@ -1,0 +1,164 @@
+package svd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/internal/kernel"
+	"github.com/eigenci/eigenci/internal/work"
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// triplets is a decomposition in scratch memory, with its vectors in rows.
+type triplets struct {
+	values      []float64
+	left, right matrix.Dense
+}
+
+// roomyLargest is the exponent that an extreme matrix's largest entry is given.
+// It leaves room for a norm, and as much as can be for the small entries.
+const roomyLargest = 960
+
+// decompose works on A, or on Aᵀ if that is the tall one:
+//
+//	Π·A·P = Q·R    with rows sorted and columns pivoted, so that R is graded
+//	  J·R = Σ·W    by rotating pairs of rows until all are orthogonal
+//
+// Then U = Πᵀ·Q·Jᵀ and V = P·Wᵀ. Every vector is held as a row.
+func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (triplets, error) {
+	var columns matrix.Dense
+	if a.Rows >= a.Cols {
+		columns = job.Transposed(a)
+	} else {
+		columns = job.Clone(a)
+	}
+	exp := 0
+	if dense.SafeExponent(largest) != 0 {
+		exp = dense.Exponent(largest) - roomyLargest
+		dense.Ldexp(columns, -exp)
+	}
+	rowOrder := sortEntries(job, columns)
+	factors := pivotedQR(job, columns)
+
+	rows := newJacobi(job, factors.r(job), vectors)
+	if err := rows.converge(job); err != nil {
+		return triplets{}, err
+	}
+	t := rows.triplets(job, columns.Cols)
+	if vectors {
+		factors.q.MulRightTransposed(job, t.left)
+		unpermute(job, t.left, rowOrder)
+		unpermute(job, t.right, factors.origin)
+	}
+	if a.Rows < a.Cols {
+		t.left, t.right = t.right, t.left
+	}
+	return t, dense.Unscale(dense.Vector(t.values), exp, "a singular value")
+}
+
+// sortEntries reorders the entries within all the vectors, so that the places
+// with the largest entries come first. That makes Householder QR as accurate
+// for small rows of A as for large ones (Cox and Higham). It returns where each
+// place came from, or nil if they were too even to need it.
+func sortEntries(job *work.Job, vectors matrix.Dense) (origin []int) {
+	sizes := work.Scratch[float64](job, vectors.Cols)
+	for i := range vectors.Rows {
+		for j, x := range vectors.Row(i) {
+			if math.Abs(x) > sizes[j] {
+				sizes[j] = math.Abs(x)
+			}
+		}
+	}
+	if slices.Max(sizes) <= 8*slices.Min(sizes) {
+		return nil
+	}
+	origin = fallingOrder(job, sizes)
+	for i := range vectors.Rows {
+		row := vectors.Row(i)
+		copy(sizes, row)
+		for j, k := range origin {
+			row[j] = sizes[k]
+		}
+	}
+	return origin
+}
+
+// unpermute moves entry j of each vector to origin[j].
+func unpermute(job *work.Job, vectors matrix.Dense, origin []int) {
+	saved := job.Buffer(len(origin))
+	for i := range vectors.Rows {
+		row := vectors.Row(i)
+		copy(saved, row)
+		for j, k := range origin {
+			row[k] = saved[j]
+		}
+	}
+}
+
+// fallingOrder returns the indices of x from its largest entry to its smallest.
+func fallingOrder(job *work.Job, x []float64) []int {
+	order := dense.Indices(job, len(x))
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(x[j], x[i]), i-j) })
+	return order
+}
+
+// triplets reads the SVD of R off its orthogonal rows. The left vectors are padded to the given length.
+func (s *jacobi) triplets(job *work.Job, length int) triplets {
+	n := s.x.Rows
+	lengths := job.Buffer(n)
+	for i := range n {
+		s.measure(i)
+		lengths[i] = s.length(i)
+	}
+	t, rank := triplets{values: job.Buffer(n)}, 0
+	if s.turns.Rows > 0 {
+		t.left, t.right = job.Matrix(n, length), job.Matrix(n, n)
+	}
+	for k, i := range fallingOrder(job, lengths) {
+		if t.values[k] = lengths[i]; s.turns.Rows == 0 {
+			continue
+		}
+		copy(t.left.Row(k), s.turns.Row(i))
+		if lengths[i] > 0 {
+			kernel.Scale(t.right.Row(k), 1/s.norms[i], s.x.Row(i))
+			rank++
+		}
+	}
+	completeBasis(job, t.right, rank)
+	return t
+}
+
+// completeBasis fills the rows from rank on with an orthonormal basis of what
+// the rows before them leave out: the last columns of their Q.
+func completeBasis(job *work.Job, basis matrix.Dense, rank int) {
+	if rank == basis.Rows {
+		return
+	}
+	for k := rank; k < basis.Rows; k++ {
+		basis.Set(k, k, 1)
+	}
+	pivotedQR(job, job.Clone(dense.Rows(basis, 0, rank))).q.MulRightTransposed(job, dense.Rows(basis, rank, basis.Rows))
+}
+
+// publish fixes the signs, and copies the triplets out of scratch memory.
+func (t triplets) publish(job *work.Job) (Decomposition, error) {
+	if err := job.Err(); err != nil {
+		return Decomposition{}, err
+	}
+	d := Decomposition{S: work.Result[float64](job, len(t.values))}
+	copy(d.S, t.values)
+	if t.right.Rows == 0 {
+		return d, nil
+	}
+	for k := range t.values {
+		if kernel.Orient(t.right.Row(k)) < 0 {
+			kernel.Scale(t.left.Row(k), -1, t.left.Row(k))
+		}
+	}
+	d.U, d.V = job.ResultMatrix(t.left.Cols, t.left.Rows), job.ResultMatrix(t.right.Cols, t.right.Rows)
+	d.U.CopyTransposed(t.left)
+	d.V.CopyTransposed(t.right)
+	return d, nil
+}
