@@ -60,16 +60,16 @@ func isNumber(cell string) bool { return !isMissing(cell) && !isText(cell) }
 // error among numbers must not turn them into labels.
 func mostlyText(cells []string) bool { return count(cells, isText) > count(cells, isNumber) }
 
-// parseID parses a whole number, as "7" or "7.0". A leading zero makes "007" a name.
+// parseID parses a whole number, as "7", "7.0" or "7e+00". "007" and "7E1" are names.
 func parseID(cell string) (int64, bool) {
-	if len(cell) > 1 && cell[0] == '0' && cell[1] != '.' {
+	if len(cell) > 1 && cell[0] == '0' && cell[1]-'0' <= 9 {
 		return 0, false
 	}
 	if id, ok := parseCount(cell); ok {
 		return id, id != math.MaxInt64
 	}
 	v, ok := parseFloat(cell, '.')
-	return int64(v), ok && strings.Contains(cell, ".") && v >= 0 && v < 1<<53 && v == math.Trunc(v)
+	return int64(v), ok && strings.ContainsAny(cell[min(1, len(cell)):], ".+") && v >= 0 && v < 1<<53 && v == math.Trunc(v)
 }
 
 func isID(cell string) bool {

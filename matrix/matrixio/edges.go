@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/eigenci/eigenci/matrix"
 )
 
-// The usual headings of an edge list's columns, as [plainHeading] spells them.
+// The usual headings of an edge list's columns, as plainName spells them and with no final "id".
 var (
 	sourceHeadings = []string{"source", "src", "from", "origin", "sender", "fromnode", "node1"}
 	targetHeadings = []string{"target", "dst", "dest", "to", "destination", "receiver", "recipient", "tonode", "node2"}
@@ -38,7 +39,9 @@ func (s *sheet) parseEdges() (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.sortIDs()
+	if !g.sortIDs() {
+		s.noteOddNames(g.names)
+	}
 	n := len(g.names)
 	if err := checkSparseSize(int64(n), int64(n), int64(len(g.from)), s.opts); err != nil {
 		return nil, err
@@ -54,17 +57,12 @@ func (s *sheet) parseEdges() (*Data, error) {
 	return &Data{Format: EdgeList, RowLabels: names, ColumnLabels: slices.Clone(names), Notes: s.notes, sparse: sparse}, nil
 }
 
-// plainHeading turns "FromNodeId" into "fromnode".
-func plainHeading(cell string) string {
-	return strings.TrimSuffix(headingFiller.Replace(strings.ToLower(cell)), "id")
-}
-
-var headingFiller = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
-
 // namedEdgeColumns finds the columns by their headings, if both ends have a usual one.
 func namedEdgeColumns(head []string) (edgeColumns, bool) {
 	find := func(headings []string) int {
-		return slices.IndexFunc(head, func(cell string) bool { return slices.Contains(headings, plainHeading(cell)) })
+		return slices.IndexFunc(head, func(cell string) bool {
+			return slices.Contains(headings, strings.TrimSuffix(plainName(cell), "id"))
+		})
 	}
 	columns := edgeColumns{find(sourceHeadings), find(targetHeadings), find(weightHeadings)}
 	if columns.source < 0 || columns.target < 0 {
@@ -148,10 +146,6 @@ func (s *sheet) collectEdges(columns edgeColumns) (g graph, err error) {
 			}
 		}
 	}
-	if ids := count(g.names, isID); ids < len(g.names) && 2*ids > len(g.names) {
-		odd := g.names[slices.IndexFunc(g.names, func(name string) bool { return !isID(name) })]
-		s.note("most nodes are whole numbers, but %.40q is not, so all were read as names", odd)
-	}
 	return g, nil
 }
 
@@ -164,13 +158,14 @@ func (g *graph) node(name string) int {
 	return i
 }
 
-// sortIDs renumbers the nodes by rising id, if every name is a whole number.
-func (g *graph) sortIDs() {
+// sortIDs renumbers the nodes by rising id, if every name is a whole number,
+// and reports whether it did.
+func (g *graph) sortIDs() bool {
 	ids := make([]int64, len(g.names))
 	for i, name := range g.names {
 		var ok bool
 		if ids[i], ok = parseID(name); !ok {
-			return
+			return false
 		}
 	}
 	sorted := slices.Clone(ids)
@@ -187,4 +182,36 @@ func (g *graph) sortIDs() {
 	for i, id := range sorted {
 		g.names[i] = strconv.FormatInt(id, 10)
 	}
+	return true
+}
+
+// noteOddNames points out the names that look like typing errors, since each
+// makes a node of its own.
+func (s *sheet) noteOddNames(names []string) {
+	if 2*count(names, isID) > len(names) {
+		odd := names[slices.IndexFunc(names, func(name string) bool { return !isID(name) })]
+		s.note("most nodes are whole numbers, but %.40q is not, so all were read as names", odd)
+	}
+	seen := make(map[string]string, len(names))
+	for _, name := range names {
+		key := plainName(name)
+		if twin, ok := seen[key]; ok && key != "" {
+			s.note("%.40q and %.40q look alike, but were read as two nodes", twin, name)
+			return
+		}
+		seen[key] = name
+	}
+}
+
+// plainName keeps the letters and digits of a name, in lower case and at normal width.
+func plainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if '！' <= r && r <= '～' {
+			r -= '！' - '!'
+		}
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }

@@ -16,6 +16,7 @@ func TestUnweightedEdges(t *testing.T) {
 		"# gaps\n30\t100\n7\t30\n100\t7\n":      "7 30 100",
 		"1.0 2.0\n2.0 3.0\n3.0 1.0\n":           "1 2 3",
 		"citing,cited\n1,2\n2,3\n3,1\n":         "1 2 3",
+		"0e+00 1e+00\n1e+00 2e+00\n2e+00 0e+00": "0 1 2",
 		"z y\ny x\nx z\n":                       "z y x",
 		"Source;Target\nz;y\ny;x\nx;z\n":        "z y x",
 		"to,from\ny,z\nx,y\nz,x\n":              "z y x",

@@ -18,7 +18,12 @@ func (s *sheet) chooseLabels() (Labels, error) {
 	var labels Labels
 	switch {
 	case len(head) == s.width-1 && (mostlyText(head) || sameSet(head, b.left)):
-		labels = BothLabels // a header with no corner
+		// A header with no corner, unless nothing below it looks like labels.
+		if !mostlyText(b.left) && !counts(b.left) && !sameSet(head, b.left) {
+			return "", &ParseError{Line: s.rows[0].line, Err: fault(ErrAmbiguous,
+				"this may be a title, or a header that lacks its corner; start a title with #, or set Options.Labels to both")}
+		}
+		labels = BothLabels
 	case sameSet(b.top, b.left) && (b.corner == "" || isText(b.corner)):
 		labels = BothLabels
 	case mostlyText(b.top) || s.width == 1 && isText(b.corner):
@@ -33,6 +38,23 @@ func (s *sheet) chooseLabels() (Labels, error) {
 			"the numbers in the first row or column may be labels or data; set Options.Labels to none, rows, columns or both"))
 	}
 	return labels, nil
+}
+
+// findLabelColumn returns the first column that holds only distinct text below
+// the first row, or 0 if there is none.
+func (s *sheet) findLabelColumn() int {
+	below := s.sample()[1:]
+	if len(below) < 2 {
+		return 0
+	}
+	j := slices.IndexFunc(s.cells(below[0], nil), isText)
+	if j <= 0 || j >= s.width {
+		return 0
+	}
+	if column := s.column(below, j); !all(column, isText) || firstRepeat(column) >= 0 {
+		return 0
+	}
+	return j
 }
 
 // The three methods below return "" for a table that is ambiguous.

@@ -18,6 +18,7 @@ type sheet struct {
 	point     byte // the decimal mark
 	margin    int  // empty columns on the left
 	width     int  // columns after the margin, without the empty ones on the right
+	front     int  // the column of labels that is handed out first, wherever it stands
 	notes     []string
 }
 
@@ -87,7 +88,7 @@ func chooseDelimiter(sample []record) byte {
 			}
 		}
 		// Spaces are common inside labels, so they must do clearly better.
-		if delimiter == ' ' && bestScore >= 0 && 2*score <= len(sample) {
+		if delimiter == ' ' && bestScore >= 0 && (2*score <= len(sample) || score <= 2*bestScore) {
 			continue
 		}
 		if 2*split >= len(sample) && score > bestScore {
@@ -122,7 +123,23 @@ func (s *sheet) cells(row record, buffer []string) []string {
 	for len(cells) > s.width && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
+	if s.front > 0 && len(cells) == s.width {
+		label := cells[s.front]
+		copy(cells[1:], cells[:s.front])
+		cells[0] = label
+	}
 	return cells
+}
+
+// fileColumn returns the column of the file, from 0, that holds cell j.
+func (s *sheet) fileColumn(j int) int {
+	switch {
+	case j == 0:
+		j = s.front
+	case j <= s.front:
+		j--
+	}
+	return s.margin + j
 }
 
 // fullCells is cells for a row that must have the sheet's width.
@@ -140,7 +157,7 @@ func (s *sheet) column(rows []record, j int) []string {
 	column := make([]string, len(rows))
 	for i, row := range rows {
 		cell, rest, more := "", row.text, true
-		for k := 0; k <= s.margin+j; k++ {
+		for k := 0; k <= s.fileColumn(j); k++ {
 			if cell = ""; more {
 				cell, rest, more = cutCell(rest, s.delimiter)
 			}
@@ -151,7 +168,7 @@ func (s *sheet) column(rows []record, j int) []string {
 }
 
 func (s *sheet) errorAt(row record, j int, err error) error {
-	return &ParseError{row.line, s.margin + j + 1, err}
+	return &ParseError{row.line, s.fileColumn(j) + 1, err}
 }
 
 func (s *sheet) note(format string, args ...any) {

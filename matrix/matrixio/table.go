@@ -9,6 +9,9 @@ import (
 
 func (s *sheet) parseTable() (data *Data, err error) {
 	labels := s.opts.Labels
+	if labels != NoLabels && labels != ColumnLabels {
+		s.front = s.findLabelColumn()
+	}
 	if labels == "" {
 		if labels, err = s.chooseLabels(); err != nil {
 			return nil, err
