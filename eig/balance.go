@@ -19,6 +19,7 @@ type balanced struct {
 	transform
 	matrix matrix.Dense
 	exp    int
+	noise  float64
 	// risky says that an error of ε·‖B‖ may be far more than ε·‖A‖ once D is undone.
 	risky bool
 }
@@ -53,6 +54,7 @@ func (p problem) balance(job *work.Job, scale bool) balanced {
 	exp := dense.SafeExponent(after)
 	dense.Ldexp(b.matrix, -exp)
 	b.exp += exp
+	b.noise = math.Ldexp(p.noise, -b.exp)
 	return b
 }
 

@@ -1,6 +1,7 @@
 package eig
 
 import (
+	"math/cmplx"
 	"sync/atomic"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -58,16 +59,22 @@ func (p problem) faultyVectors(job *work.Job, s solution, side side) (faulty []i
 			first, end = j, min(j+products.Rows, vectors.Rows)
 			gemm.Mul(job, dense.Rows(products, 0, end-first), gemm.N(dense.Rows(vectors, first, end)), operand)
 		}
-		value := s.value(j, exp)
-		if side == left {
-			value = complex(real(value), -imag(value))
-		}
-		r := rowVector(products, j-first, value)
-		if r.add(-value, s.stored(side, j)); !(r.norm() <= tolerance(a.Rows, norm)) {
+		image := rowVector(products, j-first, s.Values[j])
+		if !(residual(image, s.stored(side, j), s.value(j, exp), side) <= tolerance(a.Rows, norm)) {
 			faulty = append(faulty, j)
 		}
 	}
 	return faulty
+}
+
+// residual returns that of the eigenvector v, given its image under A for the
+// right side or Aᵀ for the left. It overwrites the image.
+func residual(image, v vector, value complex128, s side) float64 {
+	if s == left {
+		value = cmplx.Conj(value)
+	}
+	image.add(-value, v)
+	return image.norm()
 }
 
 // replaceVectors finds the vectors of the given values by inverse iteration.

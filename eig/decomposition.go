@@ -18,6 +18,11 @@ type Decomposition struct {
 	// Conditions, if asked for, holds 1/|wᴴu| for each value: a small change E
 	// to the matrix moves that value by up to ‖E‖ times this.
 	Conditions []float64
+	// Residuals, from [Leading], holds ‖Au − λu‖ for each value, or ‖wᴴA − λwᴴ‖
+	// if that is larger and w was asked for. They are measured, not estimated.
+	Residuals []float64
+	// Products, from [Leading], counts the products of A or Aᵀ with a vector.
+	Products int
 
 	// Row j of each holds the vector of a real value j. For a pair, rows j and
 	// j+1 hold the real and imaginary parts of the vector of value j.

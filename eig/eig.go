@@ -6,7 +6,10 @@
 // Hessenberg form and runs QR; a symmetric matrix gets real values and an
 // orthonormal basis. Every pair has ‖Au − λu‖ within a few n·ε·‖A‖.
 //
-// Read solve.go for the outline, and then balance.go, substitute.go and inverse.go.
+// [Leading] gives a few, by Krylov-Schur, from products with the matrix alone.
+//
+// Read solve.go for the outline of the dense solver, and then balance.go,
+// substitute.go and inverse.go. Krylov-Schur is in arnoldi.go.
 package eig
 
 import (
@@ -35,6 +38,11 @@ type Options struct {
 	// NoBalance turns off the scaling of rows and columns. It is seldom needed:
 	// balancing is checked on the original matrix, and dropped where it does harm.
 	NoBalance bool
+
+	// LargestReal makes [Leading] choose by real part, not by modulus.
+	LargestReal bool
+	// Krylov adjusts the iteration of [Leading].
+	Krylov matrix.KrylovOptions
 
 	// Workers is the number of goroutines; 0 means GOMAXPROCS. It does not affect the result.
 	Workers int
@@ -74,7 +82,7 @@ func Decompose(ctx context.Context, a matrix.Dense, opts Options) (Decomposition
 		return Decomposition{}, err
 	}
 	defer job.End()
-	d, err := problem{a, largest}.solve(job, opts)
+	d, err := problem{a: a, largest: largest}.solve(job, opts)
 	if err != nil {
 		return Decomposition{}, err
 	}

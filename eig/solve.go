@@ -13,6 +13,7 @@ import (
 type problem struct {
 	a       matrix.Dense
 	largest float64
+	noise   float64 // the uncertainty in the entries, if they are not exact
 }
 
 // A solution is a decomposition, with its values also as they were found.
@@ -55,7 +56,7 @@ func (b balanced) solve(job *work.Job, opts Options) (solution, error) {
 	for _, side := range sides {
 		if err == nil && opts.wants(side) {
 			s.vectors[side] = job.ResultMatrix(n, n)
-			substitution{Working: schur, side: side, balance: b.transform, place: place, out: s.vectors[side]}.run(job)
+			substitution{Working: schur, side: side, balance: b.transform, place: place, out: s.vectors[side], noise: b.noise}.run(job)
 		}
 	}
 	return s, err

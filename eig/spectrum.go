@@ -34,7 +34,7 @@ func NewSpectrum(ctx context.Context, a matrix.Dense, opts Options) (*Spectrum, 
 	}
 	defer job.End()
 
-	s := &Spectrum{problem: problem{a.Clone(), largest}}
+	s := &Spectrum{problem: problem{a: a.Clone(), largest: largest}}
 	err = s.analyze(job, !opts.NoBalance)
 	if s.risky && (err != nil || !s.confirmValues(job, s.solution)) {
 		err = s.analyze(job, false)

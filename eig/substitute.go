@@ -34,7 +34,7 @@ func (s substitution) run(job *work.Job) {
 		dense.ReverseRows(s.Zt)
 	}
 	_, norm := dense.Norms(s.T)
-	s.noise = 6 * math.Sqrt(float64(n)) * dense.Eps * norm
+	s.noise = max(s.noise, 6*math.Sqrt(float64(n))*dense.Eps*norm)
 	if n <= job.VectorPanel {
 		s.solvePanel(job, 0, n)
 	} else {

@@ -115,6 +115,12 @@ func (s *CSR) Row(i int) (columns []int32, values []float64) {
 	return s.columns[lo:hi], s.values[lo:hi]
 }
 
+// Raw returns the matrix's own arrays, which must not be changed. Row i is at
+// start[i] up to start[i+1] of the other two.
+func (s *CSR) Raw() (start []int, columns []int32, values []float64) {
+	return s.start, s.columns, s.values
+}
+
 // At returns entry (i, j), by a binary search of row i.
 func (s *CSR) At(i, j int) float64 {
 	columns, values := s.Row(i)
@@ -136,23 +142,6 @@ func (s *CSR) Map(f func(i, j int, v float64) float64) *CSR {
 	return &t
 }
 
-// Transposed returns Aᵀ.
-func (s *CSR) Transposed() *CSR {
-	t := newCSR(s.cols, s.rows, s.NNZ())
-	for _, j := range s.columns {
-		t.start[j+1]++
-	}
-	next := t.accumulateStarts()
-	for i := range s.rows {
-		columns, values := s.Row(i)
-		for k, j := range columns {
-			t.columns[next[j]], t.values[next[j]] = int32(i), values[k]
-			next[j]++
-		}
-	}
-	return t
-}
-
 // Dense returns the matrix with its zeros written out. It refuses one of more
 // than [MaxDenseEntries] entries.
 func (s *CSR) Dense() (Dense, error) {
@@ -172,25 +161,3 @@ func (s *CSR) Dense() (Dense, error) {
 	return a, nil
 }
 
-// Apply sets dst = A·x.
-func (s *CSR) Apply(dst, x []float64) {
-	for i := range s.rows {
-		columns, values := s.Row(i)
-		sum := 0.0
-		for k, j := range columns {
-			sum += values[k] * x[j]
-		}
-		dst[i] = sum
-	}
-}
-
-// ApplyTranspose sets dst = Aᵀ·x.
-func (s *CSR) ApplyTranspose(dst, x []float64) {
-	clear(dst[:s.cols])
-	for i, xi := range x[:s.rows] {
-		columns, values := s.Row(i)
-		for k, j := range columns {
-			dst[j] += values[k] * xi
-		}
-	}
-}

@@ -5,8 +5,11 @@
 // the small ones. If A is a well-conditioned matrix with its rows or columns
 // scaled, however widely, this one gets each to within a few n·ε of itself.
 //
+// [Truncated] gives the few largest, from products with the matrix alone, to
+// the usual accuracy.
+//
 // Read decompose.go for the outline and jacobi.go for the algorithm, and then
-// blocked.go and warmstart.go for what makes it fast.
+// blocked.go and warmstart.go for what makes it fast. Truncated is in lanczos.go.
 package svd
 
 import (
@@ -31,6 +34,8 @@ type Progress = work.Progress
 type Options struct {
 	// ValuesOnly leaves out U and V.
 	ValuesOnly bool
+	// Krylov adjusts the iteration of [Truncated].
+	Krylov matrix.KrylovOptions
 
 	// Workers is the number of goroutines; 0 means GOMAXPROCS. It does not affect the result.
 	Workers int
@@ -51,6 +56,11 @@ type Decomposition struct {
 	// U and V have an orthonormal column for each value, even a zero one. In
 	// each column of V the entry of largest modulus is positive.
 	U, V matrix.Dense
+	// Residuals, from [Truncated], holds the larger of ‖Av − σu‖ and ‖Aᵀu − σv‖
+	// for each value. They are measured, not estimated.
+	Residuals []float64
+	// Products, from [Truncated], counts the products of A or Aᵀ with a vector.
+	Products int
 }
 
 // Decompose returns the thin SVD of the m×n matrix a, with min(m, n) triplets.

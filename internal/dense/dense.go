@@ -87,6 +87,9 @@ func Vector(x []float64) matrix.Dense {
 	return matrix.Dense{Rows: 1, Cols: len(x), Data: x, Stride: len(x)}
 }
 
+// Cols views the columns of A from lo up to hi.
+func Cols(a matrix.Dense, lo, hi int) matrix.Dense { return a.View(0, lo, a.Rows, hi-lo) }
+
 // Rows views the rows of A from lo up to hi.
 func Rows(a matrix.Dense, lo, hi int) matrix.Dense { return a.View(lo, 0, hi-lo, a.Cols) }
 
@@ -163,4 +166,19 @@ func Indices(job *work.Job, n int) []int {
 		indices[i] = i
 	}
 	return indices
+}
+
+// Stack returns the rows of all the parts, one under another, in scratch memory.
+func Stack(job *work.Job, parts ...matrix.Dense) matrix.Dense {
+	rows := 0
+	for _, part := range parts {
+		rows += part.Rows
+	}
+	all := job.BufferMatrix(rows, parts[0].Cols)
+	rows = 0
+	for _, part := range parts {
+		Rows(all, rows, rows+part.Rows).Copy(part)
+		rows += part.Rows
+	}
+	return all
 }

@@ -40,3 +40,20 @@ func AddOuter(a matrix.Dense, x, y []float64) {
 		kernel.Axpy(a.Row(i), xi, y)
 	}
 }
+
+// Dots sets C = X·Aᵀ, for an X of a few rows.
+func Dots(c, x, a matrix.Dense) {
+	d := kernel.Dots{
+		Rows: a.Rows, Count: x.Rows, Length: a.Cols,
+		A: a.Data, X: x.Data, C: c.Data,
+		AStride: a.Stride, XStride: x.Stride, CStride: c.Stride,
+	}
+	d.Run()
+}
+
+// Add adds alpha·B to A.
+func Add(a matrix.Dense, alpha float64, b matrix.Dense) {
+	for i := range a.Rows {
+		kernel.Axpy(a.Row(i), alpha, b.Row(i))
+	}
+}

@@ -77,6 +77,57 @@ func scale(y []float64, alpha float64, x []float64) {
 }
 
 //go:noescape
+func multiplyAVX2(z, x, y []float64)
+
+//go:noescape
+func multiplyAVX512(z, x, y []float64)
+
+func multiply(z, x, y []float64) {
+	switch active {
+	case avx512:
+		multiplyAVX512(z, x, y)
+	case avx2:
+		multiplyAVX2(z, x, y)
+	default:
+		multiplyGo(z, x, y)
+	}
+}
+
+//go:noescape
+func dotsAVX2(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int)
+
+//go:noescape
+func dotsAVX512(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int)
+
+func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int) {
+	switch active {
+	case avx512:
+		dotsAVX512(c, cStride, a, aStride, rows, x, xStride, count, n)
+	case avx2:
+		dotsAVX2(c, cStride, a, aStride, rows, x, xStride, count, n)
+	default:
+		dotsGo(c, cStride, a, aStride, rows, x, xStride, count, n)
+	}
+}
+
+//go:noescape
+func sparseRowsAVX2(y []float64, start []int, columns []int32, values, x []float64, width int)
+
+//go:noescape
+func sparseRowsAVX512(y []float64, start []int, columns []int32, values, x []float64, width int)
+
+func sparseRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
+	switch active {
+	case avx512:
+		sparseRowsAVX512(y, start, columns, values, x, width)
+	case avx2:
+		sparseRowsAVX2(y, start, columns, values, x, width)
+	default:
+		sparseRowsGo(y, start, columns, values, x, width)
+	}
+}
+
+//go:noescape
 func matVecAVX2(y, a []float64, stride int, x []float64)
 
 //go:noescape

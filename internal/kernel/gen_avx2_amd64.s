@@ -294,6 +294,842 @@ done20:
 	VZEROUPPER
 	RET
 
+// func multiplyAVX2(z []float64, x []float64, y []float64)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
+	MOVQ x_base+24(FP), AX
+	MOVQ y_base+48(FP), CX
+	MOVQ z_base+0(FP), DX
+	MOVQ x_len+32(FP), BX
+	MOVQ BX, SI
+	XORQ BX, BX
+	CMPQ SI, $+16
+	JL   done22
+
+loop21:
+	VMOVUPD (AX)(BX*8), Y0
+	VMOVUPD (CX)(BX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, (DX)(BX*8)
+	VMOVUPD 32(AX)(BX*8), Y0
+	VMOVUPD 32(CX)(BX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, 32(DX)(BX*8)
+	VMOVUPD 64(AX)(BX*8), Y0
+	VMOVUPD 64(CX)(BX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, 64(DX)(BX*8)
+	VMOVUPD 96(AX)(BX*8), Y0
+	VMOVUPD 96(CX)(BX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, 96(DX)(BX*8)
+	ADDQ    $+16, BX
+	SUBQ    $+16, SI
+	CMPQ    SI, $+16
+	JGE     loop21
+
+done22:
+	CMPQ SI, $+4
+	JL   done24
+
+loop23:
+	VMOVUPD (AX)(BX*8), Y0
+	VMOVUPD (CX)(BX*8), Y1
+	VMULPD  Y0, Y1, Y0
+	VMOVUPD Y0, (DX)(BX*8)
+	ADDQ    $+4, BX
+	SUBQ    $+4, SI
+	CMPQ    SI, $+4
+	JGE     loop23
+
+done24:
+	TESTQ      SI, SI
+	JZ         done25
+	NEGQ       SI
+	LEAQ       laneMasks<>+0(SB), DI
+	VMOVUPD    32(DI)(SI*8), Y0
+	VMASKMOVPD (AX)(BX*8), Y0, Y1
+	VMASKMOVPD (CX)(BX*8), Y0, Y2
+	VMULPD     Y1, Y2, Y1
+	VMASKMOVPD Y1, Y0, (DX)(BX*8)
+
+done25:
+	VZEROUPPER
+	RET
+
+// func dotsAVX2(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
+// Requires: AVX, FMA3
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-120
+	MOVQ c_base+0(FP), AX
+	CMPQ count+104(FP), $+4
+	JNE  case27
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+2
+	JL   done29
+
+loop28:
+	LEAQ   (CX)(DX*1), SI
+	MOVQ   x_base+72(FP), DI
+	MOVQ   xStride+96(FP), R8
+	SHLQ   $0x03, R8
+	LEAQ   (DI)(R8*1), R9
+	LEAQ   (R9)(R8*1), R10
+	LEAQ   (R10)(R8*1), R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   n+112(FP), R11
+	MOVQ   R11, R12
+	XORQ   R11, R11
+	CMPQ   R12, $+4
+	JL     done31
+
+loop30:
+	VMOVUPD     (CX)(R11*8), Y8
+	VMOVUPD     (SI)(R11*8), Y9
+	VMOVUPD     (DI)(R11*8), Y10
+	VFMADD231PD Y8, Y10, Y0
+	VFMADD231PD Y9, Y10, Y1
+	VMOVUPD     (R9)(R11*8), Y10
+	VFMADD231PD Y8, Y10, Y2
+	VFMADD231PD Y9, Y10, Y3
+	VMOVUPD     (R10)(R11*8), Y10
+	VFMADD231PD Y8, Y10, Y4
+	VFMADD231PD Y9, Y10, Y5
+	VMOVUPD     (R8)(R11*8), Y10
+	VFMADD231PD Y8, Y10, Y6
+	VFMADD231PD Y9, Y10, Y7
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop30
+
+done31:
+	TESTQ       R12, R12
+	JZ          done32
+	NEGQ        R12
+	LEAQ        laneMasks<>+0(SB), R13
+	VMOVUPD     32(R13)(R12*8), Y8
+	VMASKMOVPD  (CX)(R11*8), Y8, Y9
+	VMASKMOVPD  (SI)(R11*8), Y8, Y10
+	VMASKMOVPD  (DI)(R11*8), Y8, Y11
+	VFMADD231PD Y9, Y11, Y0
+	VFMADD231PD Y10, Y11, Y1
+	VMASKMOVPD  (R9)(R11*8), Y8, Y11
+	VFMADD231PD Y9, Y11, Y2
+	VFMADD231PD Y10, Y11, Y3
+	VMASKMOVPD  (R10)(R11*8), Y8, Y11
+	VFMADD231PD Y9, Y11, Y4
+	VFMADD231PD Y10, Y11, Y5
+	VMASKMOVPD  (R8)(R11*8), Y8, Y8
+	VFMADD231PD Y9, Y8, Y6
+	VFMADD231PD Y10, Y8, Y7
+
+done32:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X8
+	VADDPD       X8, X0, X0
+	VUNPCKHPD    X0, X0, X8
+	VADDPD       X8, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 8(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (DI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, 8(DI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, (R8)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X5
+	VUNPCKHPD    X5, X5, X0
+	VADDPD       X0, X5, X5
+	VMOVSD       X5, 8(R8)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X0, X6, X6
+	VUNPCKHPD    X6, X6, X0
+	VADDPD       X0, X6, X6
+	VMOVSD       X6, (SI)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPD       X0, X7, X7
+	VUNPCKHPD    X7, X7, X0
+	VADDPD       X0, X7, X7
+	VMOVSD       X7, 8(SI)
+	ADDQ         $+16, AX
+	LEAQ         (CX)(DX*2), CX
+	SUBQ         $+2, BX
+	CMPQ         BX, $+2
+	JGE          loop28
+
+done29:
+	CMPQ BX, $+1
+	JL   done34
+
+loop33:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   n+112(FP), R10
+	MOVQ   R10, R11
+	XORQ   R10, R10
+	CMPQ   R11, $+4
+	JL     done36
+
+loop35:
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (SI)(R10*8), Y5
+	VFMADD231PD Y4, Y5, Y0
+	VMOVUPD     (R8)(R10*8), Y5
+	VFMADD231PD Y4, Y5, Y1
+	VMOVUPD     (R9)(R10*8), Y5
+	VFMADD231PD Y4, Y5, Y2
+	VMOVUPD     (DI)(R10*8), Y5
+	VFMADD231PD Y4, Y5, Y3
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop35
+
+done36:
+	TESTQ       R11, R11
+	JZ          done37
+	NEGQ        R11
+	LEAQ        laneMasks<>+0(SB), R12
+	VMOVUPD     32(R12)(R11*8), Y4
+	VMASKMOVPD  (CX)(R10*8), Y4, Y5
+	VMASKMOVPD  (SI)(R10*8), Y4, Y6
+	VFMADD231PD Y5, Y6, Y0
+	VMASKMOVPD  (R8)(R10*8), Y4, Y6
+	VFMADD231PD Y5, Y6, Y1
+	VMASKMOVPD  (R9)(R10*8), Y4, Y6
+	VFMADD231PD Y5, Y6, Y2
+	VMASKMOVPD  (DI)(R10*8), Y4, Y4
+	VFMADD231PD Y5, Y4, Y3
+
+done37:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), DI
+	LEAQ         (DI)(SI*1), R8
+	LEAQ         (R8)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VUNPCKHPD    X0, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, (DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (R8)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, (SI)
+	ADDQ         $+8, AX
+	LEAQ         (CX)(DX*1), CX
+	SUBQ         $+1, BX
+	CMPQ         BX, $+1
+	JGE          loop33
+
+done34:
+	JMP done26
+
+case27:
+	CMPQ count+104(FP), $+3
+	JNE  case38
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+2
+	JL   done40
+
+loop39:
+	LEAQ   (CX)(DX*1), SI
+	MOVQ   x_base+72(FP), DI
+	MOVQ   xStride+96(FP), R8
+	SHLQ   $0x03, R8
+	LEAQ   (DI)(R8*1), R9
+	LEAQ   (R9)(R8*1), R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   n+112(FP), R10
+	MOVQ   R10, R11
+	XORQ   R10, R10
+	CMPQ   R11, $+4
+	JL     done42
+
+loop41:
+	VMOVUPD     (CX)(R10*8), Y6
+	VMOVUPD     (SI)(R10*8), Y7
+	VMOVUPD     (DI)(R10*8), Y8
+	VFMADD231PD Y6, Y8, Y0
+	VFMADD231PD Y7, Y8, Y1
+	VMOVUPD     (R9)(R10*8), Y8
+	VFMADD231PD Y6, Y8, Y2
+	VFMADD231PD Y7, Y8, Y3
+	VMOVUPD     (R8)(R10*8), Y8
+	VFMADD231PD Y6, Y8, Y4
+	VFMADD231PD Y7, Y8, Y5
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop41
+
+done42:
+	TESTQ       R11, R11
+	JZ          done43
+	NEGQ        R11
+	LEAQ        laneMasks<>+0(SB), R12
+	VMOVUPD     32(R12)(R11*8), Y6
+	VMASKMOVPD  (CX)(R10*8), Y6, Y7
+	VMASKMOVPD  (SI)(R10*8), Y6, Y8
+	VMASKMOVPD  (DI)(R10*8), Y6, Y9
+	VFMADD231PD Y7, Y9, Y0
+	VFMADD231PD Y8, Y9, Y1
+	VMASKMOVPD  (R9)(R10*8), Y6, Y9
+	VFMADD231PD Y7, Y9, Y2
+	VFMADD231PD Y8, Y9, Y3
+	VMASKMOVPD  (R8)(R10*8), Y6, Y6
+	VFMADD231PD Y7, Y6, Y4
+	VFMADD231PD Y8, Y6, Y5
+
+done43:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), DI
+	LEAQ         (DI)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X6
+	VADDPD       X6, X0, X0
+	VUNPCKHPD    X0, X0, X6
+	VADDPD       X6, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 8(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (DI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, 8(DI)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, (SI)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X5
+	VUNPCKHPD    X5, X5, X0
+	VADDPD       X0, X5, X5
+	VMOVSD       X5, 8(SI)
+	ADDQ         $+16, AX
+	LEAQ         (CX)(DX*2), CX
+	SUBQ         $+2, BX
+	CMPQ         BX, $+2
+	JGE          loop39
+
+done40:
+	CMPQ BX, $+1
+	JL   done45
+
+loop44:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), R8
+	LEAQ   (R8)(DI*1), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   n+112(FP), R9
+	MOVQ   R9, R10
+	XORQ   R9, R9
+	CMPQ   R10, $+4
+	JL     done47
+
+loop46:
+	VMOVUPD     (CX)(R9*8), Y3
+	VMOVUPD     (SI)(R9*8), Y4
+	VFMADD231PD Y3, Y4, Y0
+	VMOVUPD     (R8)(R9*8), Y4
+	VFMADD231PD Y3, Y4, Y1
+	VMOVUPD     (DI)(R9*8), Y4
+	VFMADD231PD Y3, Y4, Y2
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop46
+
+done47:
+	TESTQ       R10, R10
+	JZ          done48
+	NEGQ        R10
+	LEAQ        laneMasks<>+0(SB), R11
+	VMOVUPD     32(R11)(R10*8), Y3
+	VMASKMOVPD  (CX)(R9*8), Y3, Y4
+	VMASKMOVPD  (SI)(R9*8), Y3, Y5
+	VFMADD231PD Y4, Y5, Y0
+	VMASKMOVPD  (R8)(R9*8), Y3, Y5
+	VFMADD231PD Y4, Y5, Y1
+	VMASKMOVPD  (DI)(R9*8), Y3, Y3
+	VFMADD231PD Y4, Y3, Y2
+
+done48:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), DI
+	LEAQ         (DI)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X3, X0, X0
+	VUNPCKHPD    X0, X0, X3
+	VADDPD       X3, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, (DI)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (SI)
+	ADDQ         $+8, AX
+	LEAQ         (CX)(DX*1), CX
+	SUBQ         $+1, BX
+	CMPQ         BX, $+1
+	JGE          loop44
+
+done45:
+	JMP done26
+
+case38:
+	CMPQ count+104(FP), $+2
+	JNE  case49
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+2
+	JL   done51
+
+loop50:
+	LEAQ   (CX)(DX*1), SI
+	MOVQ   x_base+72(FP), DI
+	MOVQ   xStride+96(FP), R8
+	SHLQ   $0x03, R8
+	LEAQ   (DI)(R8*1), R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   n+112(FP), R9
+	MOVQ   R9, R10
+	XORQ   R9, R9
+	CMPQ   R10, $+4
+	JL     done53
+
+loop52:
+	VMOVUPD     (CX)(R9*8), Y4
+	VMOVUPD     (SI)(R9*8), Y5
+	VMOVUPD     (DI)(R9*8), Y6
+	VFMADD231PD Y4, Y6, Y0
+	VFMADD231PD Y5, Y6, Y1
+	VMOVUPD     (R8)(R9*8), Y6
+	VFMADD231PD Y4, Y6, Y2
+	VFMADD231PD Y5, Y6, Y3
+	ADDQ        $+4, R9
+	SUBQ        $+4, R10
+	CMPQ        R10, $+4
+	JGE         loop52
+
+done53:
+	TESTQ       R10, R10
+	JZ          done54
+	NEGQ        R10
+	LEAQ        laneMasks<>+0(SB), R11
+	VMOVUPD     32(R11)(R10*8), Y4
+	VMASKMOVPD  (CX)(R9*8), Y4, Y5
+	VMASKMOVPD  (SI)(R9*8), Y4, Y6
+	VMASKMOVPD  (DI)(R9*8), Y4, Y7
+	VFMADD231PD Y5, Y7, Y0
+	VFMADD231PD Y6, Y7, Y1
+	VMASKMOVPD  (R8)(R9*8), Y4, Y4
+	VFMADD231PD Y5, Y4, Y2
+	VFMADD231PD Y6, Y4, Y3
+
+done54:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VUNPCKHPD    X0, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 8(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (SI)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, 8(SI)
+	ADDQ         $+16, AX
+	LEAQ         (CX)(DX*2), CX
+	SUBQ         $+2, BX
+	CMPQ         BX, $+2
+	JGE          loop50
+
+done51:
+	CMPQ BX, $+1
+	JL   done56
+
+loop55:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   n+112(FP), R8
+	MOVQ   R8, R9
+	XORQ   R8, R8
+	CMPQ   R9, $+4
+	JL     done58
+
+loop57:
+	VMOVUPD     (CX)(R8*8), Y2
+	VMOVUPD     (SI)(R8*8), Y3
+	VFMADD231PD Y2, Y3, Y0
+	VMOVUPD     (DI)(R8*8), Y3
+	VFMADD231PD Y2, Y3, Y1
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop57
+
+done58:
+	TESTQ       R9, R9
+	JZ          done59
+	NEGQ        R9
+	LEAQ        laneMasks<>+0(SB), R10
+	VMOVUPD     32(R10)(R9*8), Y2
+	VMASKMOVPD  (CX)(R8*8), Y2, Y3
+	VMASKMOVPD  (SI)(R8*8), Y2, Y4
+	VFMADD231PD Y3, Y4, Y0
+	VMASKMOVPD  (DI)(R8*8), Y2, Y2
+	VFMADD231PD Y3, Y2, Y1
+
+done59:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	LEAQ         (AX)(SI*1), SI
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPD       X2, X0, X0
+	VUNPCKHPD    X0, X0, X2
+	VADDPD       X2, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, (SI)
+	ADDQ         $+8, AX
+	LEAQ         (CX)(DX*1), CX
+	SUBQ         $+1, BX
+	CMPQ         BX, $+1
+	JGE          loop55
+
+done56:
+	JMP done26
+
+case49:
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+2
+	JL   done61
+
+loop60:
+	LEAQ   (CX)(DX*1), SI
+	MOVQ   x_base+72(FP), DI
+	MOVQ   xStride+96(FP), R8
+	SHLQ   $0x03, R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   n+112(FP), R8
+	MOVQ   R8, R9
+	XORQ   R8, R8
+	CMPQ   R9, $+4
+	JL     done63
+
+loop62:
+	VMOVUPD     (CX)(R8*8), Y2
+	VMOVUPD     (SI)(R8*8), Y3
+	VMOVUPD     (DI)(R8*8), Y4
+	VFMADD231PD Y2, Y4, Y0
+	VFMADD231PD Y3, Y4, Y1
+	ADDQ        $+4, R8
+	SUBQ        $+4, R9
+	CMPQ        R9, $+4
+	JGE         loop62
+
+done63:
+	TESTQ       R9, R9
+	JZ          done64
+	NEGQ        R9
+	LEAQ        laneMasks<>+0(SB), R10
+	VMOVUPD     32(R10)(R9*8), Y2
+	VMASKMOVPD  (CX)(R8*8), Y2, Y3
+	VMASKMOVPD  (SI)(R8*8), Y2, Y4
+	VMASKMOVPD  (DI)(R8*8), Y2, Y2
+	VFMADD231PD Y3, Y2, Y0
+	VFMADD231PD Y4, Y2, Y1
+
+done64:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPD       X2, X0, X0
+	VUNPCKHPD    X0, X0, X2
+	VADDPD       X2, X0, X0
+	VMOVSD       X0, (AX)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VUNPCKHPD    X1, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 8(AX)
+	ADDQ         $+16, AX
+	LEAQ         (CX)(DX*2), CX
+	SUBQ         $+2, BX
+	CMPQ         BX, $+2
+	JGE          loop60
+
+done61:
+	CMPQ BX, $+1
+	JL   done66
+
+loop65:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	VXORPD Y0, Y0, Y0
+	MOVQ   n+112(FP), DI
+	MOVQ   DI, R8
+	XORQ   DI, DI
+	CMPQ   R8, $+4
+	JL     done68
+
+loop67:
+	VMOVUPD     (CX)(DI*8), Y1
+	VMOVUPD     (SI)(DI*8), Y2
+	VFMADD231PD Y1, Y2, Y0
+	ADDQ        $+4, DI
+	SUBQ        $+4, R8
+	CMPQ        R8, $+4
+	JGE         loop67
+
+done68:
+	TESTQ       R8, R8
+	JZ          done69
+	NEGQ        R8
+	LEAQ        laneMasks<>+0(SB), R9
+	VMOVUPD     32(R9)(R8*8), Y1
+	VMASKMOVPD  (CX)(DI*8), Y1, Y2
+	VMASKMOVPD  (SI)(DI*8), Y1, Y1
+	VFMADD231PD Y2, Y1, Y0
+
+done69:
+	MOVQ         cStride+24(FP), SI
+	SHLQ         $0x03, SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	VMOVSD       X0, (AX)
+	ADDQ         $+8, AX
+	LEAQ         (CX)(DX*1), CX
+	SUBQ         $+1, BX
+	CMPQ         BX, $+1
+	JGE          loop65
+
+done66:
+done26:
+	VZEROUPPER
+	RET
+
+// func sparseRowsAVX2(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-128
+	MOVQ y_base+0(FP), AX
+	MOVQ start_base+24(FP), CX
+	MOVQ x_base+96(FP), DX
+	MOVQ columns_base+48(FP), BX
+	MOVQ values_base+72(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (CX), R9
+	CMPQ width+120(FP), $+4
+	JNE  case71
+
+loop72:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done74
+
+loop73:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x02, R11
+	VFMADD231PD  (DX)(R11*8), Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop73
+
+done74:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop72
+	JMP     done70
+
+case71:
+	CMPQ width+120(FP), $+3
+	JNE  case75
+	JMP  done70
+
+case75:
+	CMPQ width+120(FP), $+2
+	JNE  case76
+
+loop77:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done79
+
+loop78:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x01, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x01, R11
+	VFMADD231PD  (DX)(R11*8), X1, X0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop78
+
+done79:
+	VMOVUPD X0, (AX)
+	ADDQ    $+16, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop77
+	JMP     done70
+
+case76:
+loop80:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done82
+
+loop81:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	VFMADD231SD  (DX)(R11*8), X1, X0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop81
+
+done82:
+	VMOVSD X0, (AX)
+	ADDQ   $+8, AX
+	ADDQ   $+8, CX
+	DECQ   R8
+	JNZ    loop80
+
+done70:
+	VZEROUPPER
+	RET
+
 // func matVecAVX2(y []float64, a []float64, stride int, x []float64)
 // Requires: AVX, FMA3
 TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
@@ -305,9 +1141,9 @@ TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done22
+	JL   done84
 
-loop21:
+loop83:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -318,9 +1154,9 @@ loop21:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done24
+	JL     done86
 
-loop23:
+loop85:
 	VMOVUPD     (AX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -333,11 +1169,11 @@ loop23:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop23
+	JGE         loop85
 
-done24:
+done86:
 	TESTQ       R12, R12
-	JZ          done25
+	JZ          done87
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -351,7 +1187,7 @@ done24:
 	VMASKMOVPD  (R10)(R11*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done25:
+done87:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -376,31 +1212,31 @@ done25:
 	LEAQ         (BX)(SI*4), BX
 	SUBQ         $+4, DI
 	CMPQ         DI, $+4
-	JGE          loop21
+	JGE          loop83
 
-done22:
+done84:
 	CMPQ DI, $+1
-	JL   done27
+	JL   done89
 
-loop26:
+loop88:
 	VXORPD Y0, Y0, Y0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done29
+	JL     done91
 
-loop28:
+loop90:
 	VMOVUPD     (AX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop28
+	JGE         loop90
 
-done29:
+done91:
 	TESTQ       R9, R9
-	JZ          done30
+	JZ          done92
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -408,7 +1244,7 @@ done29:
 	VMASKMOVPD  (BX)(R8*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done30:
+done92:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -418,9 +1254,9 @@ done30:
 	LEAQ         (BX)(SI*1), BX
 	SUBQ         $+1, DI
 	CMPQ         DI, $+1
-	JGE          loop26
+	JGE          loop88
 
-done27:
+done89:
 	VZEROUPPER
 	RET
 
@@ -435,9 +1271,9 @@ TEXT ·addVecMatAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done32
+	JL   done94
 
-loop31:
+loop93:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -448,9 +1284,9 @@ loop31:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+4
-	JL           done34
+	JL           done96
 
-loop33:
+loop95:
 	VMOVUPD     (CX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y0, Y4
@@ -464,11 +1300,11 @@ loop33:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop33
+	JGE         loop95
 
-done34:
+done96:
 	TESTQ       R12, R12
-	JZ          done35
+	JZ          done97
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -483,25 +1319,25 @@ done34:
 	VFMADD231PD Y0, Y3, Y5
 	VMASKMOVPD  Y5, Y4, (CX)(R11*8)
 
-done35:
+done97:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop31
+	JGE  loop93
 
-done32:
+done94:
 	CMPQ DI, $+1
-	JL   done37
+	JL   done99
 
-loop36:
+loop98:
 	VBROADCASTSD (AX), Y0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+4
-	JL           done39
+	JL           done101
 
-loop38:
+loop100:
 	VMOVUPD     (CX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -509,11 +1345,11 @@ loop38:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop38
+	JGE         loop100
 
-done39:
+done101:
 	TESTQ       R9, R9
-	JZ          done40
+	JZ          done102
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -522,14 +1358,14 @@ done39:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (CX)(R8*8)
 
-done40:
+done102:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop36
+	JGE  loop98
 
-done37:
+done99:
 	VZEROUPPER
 	RET
 
@@ -541,9 +1377,9 @@ TEXT ·reflectLeftAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+16
-	JL   done42
+	JL   done104
 
-loop41:
+loop103:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -552,7 +1388,7 @@ loop41:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop43:
+loop105:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -565,7 +1401,7 @@ loop43:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop43
+	JNZ          loop105
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
@@ -575,7 +1411,7 @@ loop43:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop44:
+loop106:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -592,17 +1428,17 @@ loop44:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop44
+	JNZ          loop106
 	ADDQ         $+128, AX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop41
+	JGE          loop103
 
-done42:
+done104:
 	TESTQ   DX, DX
-	JZ      done45
+	JZ      done107
 	CMPQ    DX, $+4
-	JG      wider46
+	JG      wider108
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -611,20 +1447,20 @@ done42:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop47:
+loop109:
 	VBROADCASTSD (BX), Y2
 	VMASKMOVPD   (DX), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop47
+	JNZ          loop109
 	VBROADCASTSD tau+64(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop48:
+loop110:
 	VBROADCASTSD (DX), Y2
 	VMASKMOVPD   (AX), Y0, Y3
 	VFNMADD231PD Y1, Y2, Y3
@@ -632,13 +1468,13 @@ loop48:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop48
-	JMP          done45
+	JNZ          loop110
+	JMP          done107
 
-wider46:
+wider108:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider49
+	JG      wider111
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -648,7 +1484,7 @@ wider46:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop50:
+loop112:
 	VBROADCASTSD (BX), Y3
 	VMOVUPD      (DX), Y4
 	VMASKMOVPD   32(DX), Y0, Y5
@@ -657,14 +1493,14 @@ loop50:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop50
+	JNZ          loop112
 	VBROADCASTSD tau+64(FP), Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop51:
+loop113:
 	VBROADCASTSD (DX), Y3
 	VMOVUPD      (AX), Y4
 	VMASKMOVPD   32(AX), Y0, Y5
@@ -675,13 +1511,13 @@ loop51:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop51
-	JMP          done45
+	JNZ          loop113
+	JMP          done107
 
-wider49:
+wider111:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider52
+	JG      wider114
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -692,7 +1528,7 @@ wider49:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop53:
+loop115:
 	VBROADCASTSD (BX), Y4
 	VMOVUPD      (DX), Y5
 	VMOVUPD      32(DX), Y6
@@ -703,7 +1539,7 @@ loop53:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop53
+	JNZ          loop115
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
@@ -711,7 +1547,7 @@ loop53:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop54:
+loop116:
 	VBROADCASTSD (DX), Y4
 	VMOVUPD      (AX), Y5
 	VMOVUPD      32(AX), Y6
@@ -725,13 +1561,13 @@ loop54:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop54
-	JMP          done45
+	JNZ          loop116
+	JMP          done107
 
-wider52:
+wider114:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider55
+	JG      wider117
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -743,7 +1579,7 @@ wider52:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop56:
+loop118:
 	VBROADCASTSD (BX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
@@ -756,7 +1592,7 @@ loop56:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop56
+	JNZ          loop118
 	VBROADCASTSD tau+64(FP), Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
@@ -765,7 +1601,7 @@ loop56:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop57:
+loop119:
 	VBROADCASTSD (DX), Y5
 	VMOVUPD      (AX), Y6
 	VMOVUPD      32(AX), Y7
@@ -782,13 +1618,13 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop57
-	JMP          done45
+	JNZ          loop119
+	JMP          done107
 
-wider55:
+wider117:
 	SUBQ $+4, DX
 
-done45:
+done107:
 	VZEROUPPER
 	RET
 
@@ -802,9 +1638,9 @@ TEXT ·reflectRightAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done59
+	JL   done121
 
-loop58:
+loop120:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -815,9 +1651,9 @@ loop58:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done61
+	JL     done123
 
-loop60:
+loop122:
 	VMOVUPD     (AX)(R10*8), Y4
 	VMOVUPD     (DX)(R10*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -830,11 +1666,11 @@ loop60:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop60
+	JGE         loop122
 
-done61:
+done123:
 	TESTQ       R11, R11
-	JZ          done62
+	JZ          done124
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -848,7 +1684,7 @@ done61:
 	VMASKMOVPD  (R9)(R10*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done62:
+done124:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -876,9 +1712,9 @@ done62:
 	MOVQ         CX, R11
 	XORQ         R10, R10
 	CMPQ         R11, $+4
-	JL           done64
+	JL           done126
 
-loop63:
+loop125:
 	VMOVUPD      (AX)(R10*8), Y4
 	VMOVUPD      (DX)(R10*8), Y5
 	VMOVUPD      (DI)(R10*8), Y6
@@ -895,11 +1731,11 @@ loop63:
 	ADDQ         $+4, R10
 	SUBQ         $+4, R11
 	CMPQ         R11, $+4
-	JGE          loop63
+	JGE          loop125
 
-done64:
+done126:
 	TESTQ        R11, R11
-	JZ           done65
+	JZ           done127
 	NEGQ         R11
 	LEAQ         laneMasks<>+0(SB), R12
 	VMOVUPD      32(R12)(R11*8), Y4
@@ -917,35 +1753,35 @@ done64:
 	VFNMADD231PD Y5, Y3, Y9
 	VMASKMOVPD   Y9, Y4, (R9)(R10*8)
 
-done65:
+done127:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop58
+	JGE  loop120
 
-done59:
+done121:
 	CMPQ SI, $+1
-	JL   done67
+	JL   done129
 
-loop66:
+loop128:
 	VXORPD Y0, Y0, Y0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done69
+	JL     done131
 
-loop68:
+loop130:
 	VMOVUPD     (AX)(DI*8), Y1
 	VMOVUPD     (DX)(DI*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop68
+	JGE         loop130
 
-done69:
+done131:
 	TESTQ       R8, R8
-	JZ          done70
+	JZ          done132
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -953,7 +1789,7 @@ done69:
 	VMASKMOVPD  (DX)(DI*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done70:
+done132:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -963,9 +1799,9 @@ done70:
 	MOVQ         CX, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done72
+	JL           done134
 
-loop71:
+loop133:
 	VMOVUPD      (AX)(DI*8), Y1
 	VMOVUPD      (DX)(DI*8), Y2
 	VFNMADD231PD Y1, Y0, Y2
@@ -973,11 +1809,11 @@ loop71:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop71
+	JGE          loop133
 
-done72:
+done134:
 	TESTQ        R8, R8
-	JZ           done73
+	JZ           done135
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y1
@@ -986,13 +1822,13 @@ done72:
 	VFNMADD231PD Y2, Y0, Y3
 	VMASKMOVPD   Y3, Y1, (DX)(DI*8)
 
-done73:
+done135:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop66
+	JGE  loop128
 
-done67:
+done129:
 	VZEROUPPER
 	RET
 
@@ -1005,16 +1841,16 @@ TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-56
 	MOVQ cols+32(FP), DX
 	MOVQ q+48(FP), BX
 	CMPQ order+40(FP), $+4
-	JNE  case75
+	JNE  case137
 	LEAQ (AX)(CX*1), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), CX
 	MOVQ DX, R8
 	XORQ DX, DX
 	CMPQ R8, $+4
-	JL   done77
+	JL   done139
 
-loop76:
+loop138:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      (SI)(DX*8), Y1
 	VMOVUPD      (DI)(DX*8), Y2
@@ -1058,11 +1894,11 @@ loop76:
 	ADDQ         $+4, DX
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop76
+	JGE          loop138
 
-done77:
+done139:
 	TESTQ        R8, R8
-	JZ           done78
+	JZ           done140
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y0
@@ -1107,12 +1943,12 @@ done77:
 	VFMADD231PD  Y4, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(DX*8)
 
-done78:
-	JMP done74
+done140:
+	JMP done136
 
-case75:
+case137:
 	CMPQ         order+40(FP), $+3
-	JNE          case79
+	JNE          case141
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
@@ -1127,9 +1963,9 @@ case75:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+4
-	JL           done81
+	JL           done143
 
-loop80:
+loop142:
 	VMOVUPD     (AX)(DX*8), Y9
 	VMOVUPD     (BX)(DX*8), Y10
 	VMOVUPD     (CX)(DX*8), Y11
@@ -1148,11 +1984,11 @@ loop80:
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop80
+	JGE         loop142
 
-done81:
+done143:
 	TESTQ       SI, SI
-	JZ          done82
+	JZ          done144
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), DI
 	VMOVUPD     32(DI)(SI*8), Y9
@@ -1172,10 +2008,10 @@ done81:
 	VFMADD231PD Y12, Y8, Y0
 	VMASKMOVPD  Y0, Y9, (CX)(DX*8)
 
-done82:
-	JMP done74
+done144:
+	JMP done136
 
-case79:
+case141:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 32(BX), Y2
@@ -1184,9 +2020,9 @@ case79:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+4
-	JL           done84
+	JL           done146
 
-loop83:
+loop145:
 	VMOVUPD     (AX)(DX*8), Y4
 	VMOVUPD     (CX)(DX*8), Y5
 	VMULPD      Y4, Y0, Y6
@@ -1198,11 +2034,11 @@ loop83:
 	ADDQ        $+4, DX
 	SUBQ        $+4, BX
 	CMPQ        BX, $+4
-	JGE         loop83
+	JGE         loop145
 
-done84:
+done146:
 	TESTQ       BX, BX
-	JZ          done85
+	JZ          done147
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), SI
 	VMOVUPD     32(SI)(BX*8), Y4
@@ -1215,8 +2051,8 @@ done84:
 	VFMADD231PD Y6, Y3, Y0
 	VMASKMOVPD  Y0, Y4, (CX)(DX*8)
 
-done85:
-done74:
+done147:
+done136:
 	VZEROUPPER
 	RET
 
@@ -1229,7 +2065,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case87
+	JNE         case149
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -1251,7 +2087,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop88:
+loop150:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -1263,12 +2099,12 @@ loop88:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop88
-	JMP          done86
+	JNZ          loop150
+	JMP          done148
 
-case87:
+case149:
 	CMPQ        order+40(FP), $+3
-	JNE         case89
+	JNE         case151
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -1282,7 +2118,7 @@ case87:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop90:
+loop152:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -1294,16 +2130,16 @@ loop90:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop90
-	JMP          done86
+	JNZ          loop152
+	JMP          done148
 
-case89:
+case151:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop91:
+loop153:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -1311,9 +2147,9 @@ loop91:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop91
+	JNZ          loop153
 
-done86:
+done148:
 	VZEROUPPER
 	RET
 
@@ -1335,9 +2171,9 @@ TEXT ·bulgeStepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done93
+	JL           done155
 
-loop92:
+loop154:
 	VMOVUPD      (DX)(DI*8), Y5
 	VMOVUPD      (BX)(DI*8), Y6
 	VMOVUPD      (SI)(DI*8), Y7
@@ -1353,11 +2189,11 @@ loop92:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop92
+	JGE          loop154
 
-done93:
+done155:
 	TESTQ        R8, R8
-	JZ           done94
+	JZ           done156
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y5
@@ -1374,7 +2210,7 @@ done93:
 	VMASKMOVPD   Y7, Y5, (BX)(DI*8)
 	VMASKMOVPD   Y8, Y5, (SI)(DI*8)
 
-done94:
+done156:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -1392,7 +2228,7 @@ done94:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop95:
+loop157:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -1404,7 +2240,7 @@ loop95:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop95
+	JNZ          loop157
 	VZEROUPPER
 	RET
 
@@ -1416,9 +2252,9 @@ TEXT ·reflectChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done97
+	JL   done159
 
-loop96:
+loop158:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -1431,7 +2267,7 @@ loop96:
 	VMOVUPD 64(DI), Y5
 	MOVQ    chain_len+48(FP), DI
 
-loop98:
+loop160:
 	VMOVUPD      (R8), Y6
 	VMOVUPD      32(R8), Y7
 	VMOVUPD      64(R8), Y8
@@ -1471,7 +2307,7 @@ loop98:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop98
+	JNZ          loop160
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -1483,13 +2319,13 @@ loop98:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop96
+	JGE          loop158
 
-done97:
+done159:
 	TESTQ      DX, DX
-	JZ         done99
+	JZ         done161
 	CMPQ       DX, $+4
-	JG         wider100
+	JG         wider162
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1500,7 +2336,7 @@ done97:
 	VMASKMOVPD (BX), Y0, Y2
 	MOVQ       chain_len+48(FP), BX
 
-loop101:
+loop163:
 	VMASKMOVPD   (SI), Y0, Y3
 	VMOVAPD      Y1, Y4
 	VBROADCASTSD 8(DX), Y5
@@ -1520,17 +2356,17 @@ loop101:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop101
+	JNZ          loop163
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done99
+	JMP          done161
 
-wider100:
+wider162:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider102
+	JG         wider164
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1543,7 +2379,7 @@ wider100:
 	VMASKMOVPD 32(BX), Y0, Y4
 	MOVQ       chain_len+48(FP), BX
 
-loop103:
+loop165:
 	VMOVUPD      (SI), Y5
 	VMASKMOVPD   32(SI), Y0, Y6
 	VMOVAPD      Y1, Y7
@@ -1573,19 +2409,19 @@ loop103:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop103
+	JNZ          loop165
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done99
+	JMP          done161
 
-wider102:
+wider164:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider104
+	JG         wider166
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1600,7 +2436,7 @@ wider102:
 	VMASKMOVPD 64(BX), Y0, Y6
 	MOVQ       chain_len+48(FP), BX
 
-loop105:
+loop167:
 	VMOVUPD      (SI), Y7
 	VMOVUPD      32(SI), Y8
 	VMASKMOVPD   64(SI), Y0, Y9
@@ -1640,7 +2476,7 @@ loop105:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop105
+	JNZ          loop167
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
@@ -1649,12 +2485,12 @@ loop105:
 	VMOVUPD      Y5, 32(AX)
 	VMASKMOVPD   Y6, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done99
+	JMP          done161
 
-wider104:
+wider166:
 	SUBQ $+4, DX
 
-done99:
+done161:
 	VZEROUPPER
 	RET
 
@@ -1666,9 +2502,9 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done107
+	JL   done169
 
-loop106:
+loop168:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -1677,7 +2513,7 @@ loop106:
 	VMOVUPD 64(SI), Y2
 	MOVQ    chain_len+48(FP), R8
 
-loop108:
+loop170:
 	VMOVUPD      (DI), Y3
 	VMOVUPD      32(DI), Y4
 	VMOVUPD      64(DI), Y5
@@ -1705,7 +2541,7 @@ loop108:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop108
+	JNZ          loop170
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -1713,13 +2549,13 @@ loop108:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop106
+	JGE          loop168
 
-done107:
+done169:
 	TESTQ      DX, DX
-	JZ         done109
+	JZ         done171
 	CMPQ       DX, $+4
-	JG         wider110
+	JG         wider172
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1728,7 +2564,7 @@ done107:
 	VMASKMOVPD (AX), Y0, Y1
 	MOVQ       chain_len+48(FP), SI
 
-loop111:
+loop173:
 	VMASKMOVPD   (BX), Y0, Y2
 	VBROADCASTSD (DX), Y3
 	VBROADCASTSD 8(DX), Y4
@@ -1742,15 +2578,15 @@ loop111:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop111
+	JNZ          loop173
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done109
+	JMP          done171
 
-wider110:
+wider172:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider112
+	JG         wider174
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1760,7 +2596,7 @@ wider110:
 	VMASKMOVPD 32(AX), Y0, Y2
 	MOVQ       chain_len+48(FP), SI
 
-loop113:
+loop175:
 	VMOVUPD      (BX), Y3
 	VMASKMOVPD   32(BX), Y0, Y4
 	VBROADCASTSD (DX), Y5
@@ -1781,16 +2617,16 @@ loop113:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop113
+	JNZ          loop175
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done109
+	JMP          done171
 
-wider112:
+wider174:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider114
+	JG         wider176
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -1801,7 +2637,7 @@ wider112:
 	VMASKMOVPD 64(AX), Y0, Y3
 	MOVQ       chain_len+48(FP), SI
 
-loop115:
+loop177:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VMASKMOVPD   64(BX), Y0, Y6
@@ -1829,17 +2665,17 @@ loop115:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop115
+	JNZ          loop177
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done109
+	JMP          done171
 
-wider114:
+wider176:
 	SUBQ $+4, DX
 
-done109:
+done171:
 	VZEROUPPER
 	RET
 
@@ -1855,13 +2691,13 @@ TEXT ·copyBlockAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop116:
+loop178:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+8
-	JL   done118
+	JL   done180
 
-loop117:
+loop179:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD 32(CX)(R8*8), Y0
@@ -1869,34 +2705,34 @@ loop117:
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop117
+	JGE     loop179
 
-done118:
+done180:
 	CMPQ R9, $+4
-	JL   done120
+	JL   done182
 
-loop119:
+loop181:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop119
+	JGE     loop181
 
-done120:
+done182:
 	TESTQ      R9, R9
-	JZ         done121
+	JZ         done183
 	NEGQ       R9
 	LEAQ       laneMasks<>+0(SB), R10
 	VMOVUPD    32(R10)(R9*8), Y0
 	VMASKMOVPD (CX)(R8*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*8)
 
-done121:
+done183:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop116
+	JNZ  loop178
 	VZEROUPPER
 	RET
 
@@ -1911,12 +2747,12 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+4, BX
 
-loop122:
+loop184:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+4, DI
 
-loop124:
+loop186:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -1952,21 +2788,21 @@ loop124:
 	VMOVUPD    Y0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done125
+	JE         done187
 	ADDQ       $+4, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop124
+	JMP        loop186
 
-done125:
+done187:
 	CMPQ    DX, BX
-	JE      done123
+	JE      done185
 	ADDQ    $+4, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop122
+	JMP     loop184
 
-done123:
+done185:
 	VZEROUPPER
 	RET
 
@@ -1985,11 +2821,11 @@ TEXT ·gemmRowsAVX2(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case127
+	JNE  case189
 	CMPQ R8, $+8
-	JL   done129
+	JL   done191
 
-loop128:
+loop190:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -2021,7 +2857,7 @@ loop128:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop130:
+loop192:
 	VMOVUPD      (R10), Y12
 	VMOVUPD      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -2046,10 +2882,10 @@ loop130:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop130
+	JNZ          loop192
 	VBROADCASTSD alpha+24(FP), Y12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite131
+	JE           overwrite193
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y13
 	VFMADD213PD  Y13, Y12, Y0
@@ -2093,9 +2929,9 @@ loop130:
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         DI, R9
-	JMP          done132
+	JMP          done194
 
-overwrite131:
+overwrite193:
 	MOVQ    SI, R9
 	VMULPD  Y12, Y0, Y0
 	VMULPD  Y12, Y1, Y1
@@ -2128,20 +2964,20 @@ overwrite131:
 	VMOVUPD Y11, 32(R9)
 	ADDQ    DI, R9
 
-done132:
+done194:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop128
+	JGE  loop190
 
-done129:
+done191:
 	TESTQ      R8, R8
-	JZ         done133
+	JZ         done195
 	CMPQ       R8, $+4
-	JG         wider134
+	JG         wider196
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2169,7 +3005,7 @@ done129:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop135:
+loop197:
 	VMASKMOVPD   (DX), Y0, Y7
 	VBROADCASTSD (R8), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -2187,10 +3023,10 @@ loop135:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop135
+	JNZ          loop197
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite136
+	JE           overwrite198
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -2216,9 +3052,9 @@ loop135:
 	VFMADD213PD  Y1, Y7, Y6
 	VMASKMOVPD   Y6, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done137
+	JMP          done199
 
-overwrite136:
+overwrite198:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -2239,13 +3075,13 @@ overwrite136:
 	VMASKMOVPD Y6, Y0, (AX)
 	ADDQ       DI, AX
 
-done137:
-	JMP done133
+done199:
+	JMP done195
 
-wider134:
+wider196:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider138
+	JG         wider200
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2279,7 +3115,7 @@ wider134:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop139:
+loop201:
 	VMOVUPD      (DX), Y13
 	VMASKMOVPD   32(DX), Y0, Y14
 	VBROADCASTSD (R8), Y15
@@ -2304,10 +3140,10 @@ loop139:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop139
+	JNZ          loop201
 	VBROADCASTSD alpha+24(FP), Y13
 	CMPB         add+144(FP), $0x00
-	JE           overwrite140
+	JE           overwrite202
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y14
 	VFMADD213PD  Y14, Y13, Y1
@@ -2351,9 +3187,9 @@ loop139:
 	VMOVUPD      Y11, (AX)
 	VMASKMOVPD   Y12, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done141
+	JMP          done203
 
-overwrite140:
+overwrite202:
 	MOVQ       SI, AX
 	VMULPD     Y13, Y1, Y1
 	VMULPD     Y13, Y2, Y2
@@ -2386,22 +3222,22 @@ overwrite140:
 	VMASKMOVPD Y12, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done141:
-	JMP done133
+done203:
+	JMP done195
 
-wider138:
+wider200:
 	SUBQ $+4, R8
 
-done133:
-	JMP done126
+done195:
+	JMP done188
 
-case127:
+case189:
 	CMPQ rows+0(FP), $+5
-	JNE  case142
+	JNE  case204
 	CMPQ R8, $+8
-	JL   done144
+	JL   done206
 
-loop143:
+loop205:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -2429,7 +3265,7 @@ loop143:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop145:
+loop207:
 	VMOVUPD      (R10), Y10
 	VMOVUPD      32(R10), Y11
 	VBROADCASTSD (R9), Y12
@@ -2451,10 +3287,10 @@ loop145:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop145
+	JNZ          loop207
 	VBROADCASTSD alpha+24(FP), Y10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite146
+	JE           overwrite208
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y11
 	VFMADD213PD  Y11, Y10, Y0
@@ -2491,9 +3327,9 @@ loop145:
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         DI, R9
-	JMP          done147
+	JMP          done209
 
-overwrite146:
+overwrite208:
 	MOVQ    SI, R9
 	VMULPD  Y10, Y0, Y0
 	VMULPD  Y10, Y1, Y1
@@ -2521,20 +3357,20 @@ overwrite146:
 	VMOVUPD Y9, 32(R9)
 	ADDQ    DI, R9
 
-done147:
+done209:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop143
+	JGE  loop205
 
-done144:
+done206:
 	TESTQ      R8, R8
-	JZ         done148
+	JZ         done210
 	CMPQ       R8, $+4
-	JG         wider149
+	JG         wider211
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2559,7 +3395,7 @@ done144:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop150:
+loop212:
 	VMASKMOVPD   (DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -2575,10 +3411,10 @@ loop150:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop150
+	JNZ          loop212
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite151
+	JE           overwrite213
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y7
 	VFMADD213PD  Y7, Y6, Y1
@@ -2600,9 +3436,9 @@ loop150:
 	VFMADD213PD  Y1, Y6, Y5
 	VMASKMOVPD   Y5, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done152
+	JMP          done214
 
-overwrite151:
+overwrite213:
 	MOVQ       SI, AX
 	VMULPD     Y6, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -2620,13 +3456,13 @@ overwrite151:
 	VMASKMOVPD Y5, Y0, (AX)
 	ADDQ       DI, AX
 
-done152:
-	JMP done148
+done214:
+	JMP done210
 
-wider149:
+wider211:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider153
+	JG         wider215
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2656,7 +3492,7 @@ wider149:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop154:
+loop216:
 	VMOVUPD      (DX), Y11
 	VMASKMOVPD   32(DX), Y0, Y12
 	VBROADCASTSD (R8), Y13
@@ -2678,10 +3514,10 @@ loop154:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop154
+	JNZ          loop216
 	VBROADCASTSD alpha+24(FP), Y11
 	CMPB         add+144(FP), $0x00
-	JE           overwrite155
+	JE           overwrite217
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y12
 	VFMADD213PD  Y12, Y11, Y1
@@ -2718,9 +3554,9 @@ loop154:
 	VMOVUPD      Y9, (AX)
 	VMASKMOVPD   Y10, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done156
+	JMP          done218
 
-overwrite155:
+overwrite217:
 	MOVQ       SI, AX
 	VMULPD     Y11, Y1, Y1
 	VMULPD     Y11, Y2, Y2
@@ -2748,22 +3584,22 @@ overwrite155:
 	VMASKMOVPD Y10, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done156:
-	JMP done148
+done218:
+	JMP done210
 
-wider153:
+wider215:
 	SUBQ $+4, R8
 
-done148:
-	JMP done126
+done210:
+	JMP done188
 
-case142:
+case204:
 	CMPQ rows+0(FP), $+4
-	JNE  case157
+	JNE  case219
 	CMPQ R8, $+8
-	JL   done159
+	JL   done221
 
-loop158:
+loop220:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -2787,7 +3623,7 @@ loop158:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop160:
+loop222:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R9), Y10
@@ -2806,10 +3642,10 @@ loop160:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop160
+	JNZ          loop222
 	VBROADCASTSD alpha+24(FP), Y8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite161
+	JE           overwrite223
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VFMADD213PD  Y9, Y8, Y0
@@ -2839,9 +3675,9 @@ loop160:
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         DI, R9
-	JMP          done162
+	JMP          done224
 
-overwrite161:
+overwrite223:
 	MOVQ    SI, R9
 	VMULPD  Y8, Y0, Y0
 	VMULPD  Y8, Y1, Y1
@@ -2864,20 +3700,20 @@ overwrite161:
 	VMOVUPD Y7, 32(R9)
 	ADDQ    DI, R9
 
-done162:
+done224:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop158
+	JGE  loop220
 
-done159:
+done221:
 	TESTQ      R8, R8
-	JZ         done163
+	JZ         done225
 	CMPQ       R8, $+4
-	JG         wider164
+	JG         wider226
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2899,7 +3735,7 @@ done159:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop165:
+loop227:
 	VMASKMOVPD   (DX), Y0, Y5
 	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -2913,10 +3749,10 @@ loop165:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop165
+	JNZ          loop227
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite166
+	JE           overwrite228
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -2934,9 +3770,9 @@ loop165:
 	VFMADD213PD  Y1, Y5, Y4
 	VMASKMOVPD   Y4, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done167
+	JMP          done229
 
-overwrite166:
+overwrite228:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -2951,13 +3787,13 @@ overwrite166:
 	VMASKMOVPD Y4, Y0, (AX)
 	ADDQ       DI, AX
 
-done167:
-	JMP done163
+done229:
+	JMP done225
 
-wider164:
+wider226:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider168
+	JG         wider230
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -2983,7 +3819,7 @@ wider164:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop169:
+loop231:
 	VMOVUPD      (DX), Y9
 	VMASKMOVPD   32(DX), Y0, Y10
 	VBROADCASTSD (R8), Y11
@@ -3002,10 +3838,10 @@ loop169:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop169
+	JNZ          loop231
 	VBROADCASTSD alpha+24(FP), Y9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite170
+	JE           overwrite232
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y10
 	VFMADD213PD  Y10, Y9, Y1
@@ -3035,9 +3871,9 @@ loop169:
 	VMOVUPD      Y7, (AX)
 	VMASKMOVPD   Y8, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done171
+	JMP          done233
 
-overwrite170:
+overwrite232:
 	MOVQ       SI, AX
 	VMULPD     Y9, Y1, Y1
 	VMULPD     Y9, Y2, Y2
@@ -3060,22 +3896,22 @@ overwrite170:
 	VMASKMOVPD Y8, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done171:
-	JMP done163
+done233:
+	JMP done225
 
-wider168:
+wider230:
 	SUBQ $+4, R8
 
-done163:
-	JMP done126
+done225:
+	JMP done188
 
-case157:
+case219:
 	CMPQ rows+0(FP), $+3
-	JNE  case172
+	JNE  case234
 	CMPQ R8, $+8
-	JL   done174
+	JL   done236
 
-loop173:
+loop235:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3093,7 +3929,7 @@ loop173:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop175:
+loop237:
 	VMOVUPD      (R10), Y6
 	VMOVUPD      32(R10), Y7
 	VBROADCASTSD (R9), Y8
@@ -3108,10 +3944,10 @@ loop175:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop175
+	JNZ          loop237
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite176
+	JE           overwrite238
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VFMADD213PD  Y7, Y6, Y0
@@ -3134,9 +3970,9 @@ loop175:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         DI, R9
-	JMP          done177
+	JMP          done239
 
-overwrite176:
+overwrite238:
 	MOVQ    SI, R9
 	VMULPD  Y6, Y0, Y0
 	VMULPD  Y6, Y1, Y1
@@ -3154,20 +3990,20 @@ overwrite176:
 	VMOVUPD Y5, 32(R9)
 	ADDQ    DI, R9
 
-done177:
+done239:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop173
+	JGE  loop235
 
-done174:
+done236:
 	TESTQ      R8, R8
-	JZ         done178
+	JZ         done240
 	CMPQ       R8, $+4
-	JG         wider179
+	JG         wider241
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3184,7 +4020,7 @@ done174:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop180:
+loop242:
 	VMASKMOVPD   (DX), Y0, Y4
 	VBROADCASTSD (R8), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -3195,10 +4031,10 @@ loop180:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop180
+	JNZ          loop242
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite181
+	JE           overwrite243
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y5
 	VFMADD213PD  Y5, Y4, Y1
@@ -3212,9 +4048,9 @@ loop180:
 	VFMADD213PD  Y1, Y4, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done182
+	JMP          done244
 
-overwrite181:
+overwrite243:
 	MOVQ       SI, AX
 	VMULPD     Y4, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3226,13 +4062,13 @@ overwrite181:
 	VMASKMOVPD Y3, Y0, (AX)
 	ADDQ       DI, AX
 
-done182:
-	JMP done178
+done244:
+	JMP done240
 
-wider179:
+wider241:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider183
+	JG         wider245
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3252,7 +4088,7 @@ wider179:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop184:
+loop246:
 	VMOVUPD      (DX), Y7
 	VMASKMOVPD   32(DX), Y0, Y8
 	VBROADCASTSD (R8), Y9
@@ -3267,10 +4103,10 @@ loop184:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop184
+	JNZ          loop246
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite185
+	JE           overwrite247
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -3293,9 +4129,9 @@ loop184:
 	VMOVUPD      Y5, (AX)
 	VMASKMOVPD   Y6, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done186
+	JMP          done248
 
-overwrite185:
+overwrite247:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMULPD     Y7, Y2, Y2
@@ -3313,22 +4149,22 @@ overwrite185:
 	VMASKMOVPD Y6, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done186:
-	JMP done178
+done248:
+	JMP done240
 
-wider183:
+wider245:
 	SUBQ $+4, R8
 
-done178:
-	JMP done126
+done240:
+	JMP done188
 
-case172:
+case234:
 	CMPQ rows+0(FP), $+2
-	JNE  case187
+	JNE  case249
 	CMPQ R8, $+8
-	JL   done189
+	JL   done251
 
-loop188:
+loop250:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3342,7 +4178,7 @@ loop188:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop190:
+loop252:
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
 	VBROADCASTSD (R9), Y6
@@ -3354,10 +4190,10 @@ loop190:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop190
+	JNZ          loop252
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite191
+	JE           overwrite253
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y5
 	VFMADD213PD  Y5, Y4, Y0
@@ -3373,9 +4209,9 @@ loop190:
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         DI, R9
-	JMP          done192
+	JMP          done254
 
-overwrite191:
+overwrite253:
 	MOVQ    SI, R9
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y4, Y1, Y1
@@ -3388,20 +4224,20 @@ overwrite191:
 	VMOVUPD Y3, 32(R9)
 	ADDQ    DI, R9
 
-done192:
+done254:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop188
+	JGE  loop250
 
-done189:
+done251:
 	TESTQ      R8, R8
-	JZ         done193
+	JZ         done255
 	CMPQ       R8, $+4
-	JG         wider194
+	JG         wider256
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3415,7 +4251,7 @@ done189:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop195:
+loop257:
 	VMASKMOVPD   (DX), Y0, Y3
 	VBROADCASTSD (R8), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -3424,10 +4260,10 @@ loop195:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop195
+	JNZ          loop257
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite196
+	JE           overwrite258
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -3437,9 +4273,9 @@ loop195:
 	VFMADD213PD  Y1, Y3, Y2
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done197
+	JMP          done259
 
-overwrite196:
+overwrite258:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3448,13 +4284,13 @@ overwrite196:
 	VMASKMOVPD Y2, Y0, (AX)
 	ADDQ       DI, AX
 
-done197:
-	JMP done193
+done259:
+	JMP done255
 
-wider194:
+wider256:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider198
+	JG         wider260
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3470,7 +4306,7 @@ wider194:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop199:
+loop261:
 	VMOVUPD      (DX), Y5
 	VMASKMOVPD   32(DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
@@ -3482,10 +4318,10 @@ loop199:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop199
+	JNZ          loop261
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite200
+	JE           overwrite262
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -3501,9 +4337,9 @@ loop199:
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done201
+	JMP          done263
 
-overwrite200:
+overwrite262:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMULPD     Y5, Y2, Y2
@@ -3516,20 +4352,20 @@ overwrite200:
 	VMASKMOVPD Y4, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done201:
-	JMP done193
+done263:
+	JMP done255
 
-wider198:
+wider260:
 	SUBQ $+4, R8
 
-done193:
-	JMP done126
+done255:
+	JMP done188
 
-case187:
+case249:
 	CMPQ R8, $+8
-	JL   done203
+	JL   done265
 
-loop202:
+loop264:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	ADDQ       DI, AX
@@ -3539,7 +4375,7 @@ loop202:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop204:
+loop266:
 	VMOVUPD      (R9), Y2
 	VMOVUPD      32(R9), Y3
 	VBROADCASTSD (AX), Y4
@@ -3548,10 +4384,10 @@ loop204:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop204
+	JNZ          loop266
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite205
+	JE           overwrite267
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y3
 	VFMADD213PD  Y3, Y2, Y0
@@ -3560,9 +4396,9 @@ loop204:
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         DI, AX
-	JMP          done206
+	JMP          done268
 
-overwrite205:
+overwrite267:
 	MOVQ    SI, AX
 	VMULPD  Y2, Y0, Y0
 	VMULPD  Y2, Y1, Y1
@@ -3570,20 +4406,20 @@ overwrite205:
 	VMOVUPD Y1, 32(AX)
 	ADDQ    DI, AX
 
-done206:
+done268:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop202
+	JGE  loop264
 
-done203:
+done265:
 	TESTQ      R8, R8
-	JZ         done207
+	JZ         done269
 	CMPQ       R8, $+4
-	JG         wider208
+	JG         wider270
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -3595,37 +4431,37 @@ done203:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop209:
+loop271:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop209
+	JNZ          loop271
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite210
+	JE           overwrite272
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done211
+	JMP          done273
 
-overwrite210:
+overwrite272:
 	MOVQ       SI, AX
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 	ADDQ       DI, AX
 
-done211:
-	JMP done207
+done273:
+	JMP done269
 
-wider208:
+wider270:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider212
+	JG         wider274
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -3638,7 +4474,7 @@ wider208:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop213:
+loop275:
 	VMOVUPD      (DX), Y3
 	VMASKMOVPD   32(DX), Y0, Y4
 	VBROADCASTSD (AX), Y5
@@ -3647,10 +4483,10 @@ loop213:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop213
+	JNZ          loop275
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite214
+	JE           overwrite276
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -3659,9 +4495,9 @@ loop213:
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done215
+	JMP          done277
 
-overwrite214:
+overwrite276:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMULPD     Y3, Y2, Y2
@@ -3669,13 +4505,13 @@ overwrite214:
 	VMASKMOVPD Y2, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done215:
-	JMP done207
+done277:
+	JMP done269
 
-wider212:
+wider274:
 	SUBQ $+4, R8
 
-done207:
-done126:
+done269:
+done188:
 	VZEROUPPER
 	RET

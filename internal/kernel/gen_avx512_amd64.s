@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func dotAVX512(x []float64, y []float64) float64
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	MOVQ   x_base+0(FP), AX
 	MOVQ   y_base+24(FP), CX
@@ -66,7 +66,7 @@ done5:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPD        X1, X0, X0
@@ -75,7 +75,7 @@ done5:
 	RET
 
 // func maxAbsAVX512(x []float64) float64
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
 	MOVQ   x_base+0(FP), AX
 	VXORPD Z0, Z0, Z0
@@ -152,7 +152,7 @@ done10:
 	VMAXPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VMAXPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF64X2 $0x01, Y0, X1
 	VMAXPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VMAXPD        X1, X0, X0
@@ -161,7 +161,7 @@ done10:
 	VADDPD        Z5, Z4, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y1
 	VADDPD        Y1, Y4, Y4
-	VEXTRACTF128  $0x01, Y4, X1
+	VEXTRACTF64X2 $0x01, Y4, X1
 	VADDPD        X1, X4, X4
 	VUNPCKHPD     X4, X4, X1
 	VADDPD        X1, X4, X4
@@ -290,8 +290,1128 @@ done20:
 	VZEROUPPER
 	RET
 
+// func multiplyAVX512(z []float64, x []float64, y []float64)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-72
+	MOVQ x_base+24(FP), AX
+	MOVQ y_base+48(FP), CX
+	MOVQ z_base+0(FP), DX
+	MOVQ x_len+32(FP), BX
+	MOVQ BX, SI
+	XORQ BX, BX
+	CMPQ SI, $+32
+	JL   done22
+
+loop21:
+	VMOVUPD (AX)(BX*8), Z0
+	VMOVUPD (CX)(BX*8), Z1
+	VMULPD  Z0, Z1, Z0
+	VMOVUPD Z0, (DX)(BX*8)
+	VMOVUPD 64(AX)(BX*8), Z0
+	VMOVUPD 64(CX)(BX*8), Z1
+	VMULPD  Z0, Z1, Z0
+	VMOVUPD Z0, 64(DX)(BX*8)
+	VMOVUPD 128(AX)(BX*8), Z0
+	VMOVUPD 128(CX)(BX*8), Z1
+	VMULPD  Z0, Z1, Z0
+	VMOVUPD Z0, 128(DX)(BX*8)
+	VMOVUPD 192(AX)(BX*8), Z0
+	VMOVUPD 192(CX)(BX*8), Z1
+	VMULPD  Z0, Z1, Z0
+	VMOVUPD Z0, 192(DX)(BX*8)
+	ADDQ    $+32, BX
+	SUBQ    $+32, SI
+	CMPQ    SI, $+32
+	JGE     loop21
+
+done22:
+	CMPQ SI, $+8
+	JL   done24
+
+loop23:
+	VMOVUPD (AX)(BX*8), Z0
+	VMOVUPD (CX)(BX*8), Z1
+	VMULPD  Z0, Z1, Z0
+	VMOVUPD Z0, (DX)(BX*8)
+	ADDQ    $+8, BX
+	SUBQ    $+8, SI
+	CMPQ    SI, $+8
+	JGE     loop23
+
+done24:
+	TESTQ     SI, SI
+	JZ        done25
+	MOVQ      $-1, DI
+	BZHIQ     SI, DI, DI
+	KMOVW     DI, K1
+	VMOVUPD.Z (AX)(BX*8), K1, Z0
+	VMOVUPD.Z (CX)(BX*8), K1, Z1
+	VMULPD    Z0, Z1, Z0
+	VMOVUPD   Z0, K1, (DX)(BX*8)
+
+done25:
+	VZEROUPPER
+	RET
+
+// func dotsAVX512(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·dotsAVX512(SB), NOSPLIT, $0-120
+	MOVQ c_base+0(FP), AX
+	CMPQ count+104(FP), $+4
+	JNE  case27
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+4
+	JL   done29
+
+loop28:
+	LEAQ   (CX)(DX*1), SI
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
+	LEAQ   (R9)(R10*1), R11
+	LEAQ   (R11)(R10*1), R12
+	LEAQ   (R12)(R10*1), R10
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	VXORPD Z12, Z12, Z12
+	VXORPD Z13, Z13, Z13
+	VXORPD Z14, Z14, Z14
+	VXORPD Z15, Z15, Z15
+	MOVQ   n+112(FP), R13
+	MOVQ   R13, R14
+	XORQ   R13, R13
+	CMPQ   R14, $+8
+	JL     done31
+
+loop30:
+	VMOVUPD     (CX)(R13*8), Z16
+	VMOVUPD     (SI)(R13*8), Z17
+	VMOVUPD     (DI)(R13*8), Z18
+	VMOVUPD     (R8)(R13*8), Z19
+	VMOVUPD     (R9)(R13*8), Z20
+	VFMADD231PD Z16, Z20, Z0
+	VFMADD231PD Z17, Z20, Z1
+	VFMADD231PD Z18, Z20, Z2
+	VFMADD231PD Z19, Z20, Z3
+	VMOVUPD     (R11)(R13*8), Z20
+	VFMADD231PD Z16, Z20, Z4
+	VFMADD231PD Z17, Z20, Z5
+	VFMADD231PD Z18, Z20, Z6
+	VFMADD231PD Z19, Z20, Z7
+	VMOVUPD     (R12)(R13*8), Z20
+	VFMADD231PD Z16, Z20, Z8
+	VFMADD231PD Z17, Z20, Z9
+	VFMADD231PD Z18, Z20, Z10
+	VFMADD231PD Z19, Z20, Z11
+	VMOVUPD     (R10)(R13*8), Z20
+	VFMADD231PD Z16, Z20, Z12
+	VFMADD231PD Z17, Z20, Z13
+	VFMADD231PD Z18, Z20, Z14
+	VFMADD231PD Z19, Z20, Z15
+	ADDQ        $+8, R13
+	SUBQ        $+8, R14
+	CMPQ        R14, $+8
+	JGE         loop30
+
+done31:
+	TESTQ       R14, R14
+	JZ          done32
+	MOVQ        $-1, R15
+	BZHIQ       R14, R15, R15
+	KMOVW       R15, K1
+	VMOVUPD.Z   (CX)(R13*8), K1, Z16
+	VMOVUPD.Z   (SI)(R13*8), K1, Z17
+	VMOVUPD.Z   (DI)(R13*8), K1, Z18
+	VMOVUPD.Z   (R8)(R13*8), K1, Z19
+	VMOVUPD.Z   (R9)(R13*8), K1, Z20
+	VFMADD231PD Z16, Z20, Z0
+	VFMADD231PD Z17, Z20, Z1
+	VFMADD231PD Z18, Z20, Z2
+	VFMADD231PD Z19, Z20, Z3
+	VMOVUPD.Z   (R11)(R13*8), K1, Z20
+	VFMADD231PD Z16, Z20, Z4
+	VFMADD231PD Z17, Z20, Z5
+	VFMADD231PD Z18, Z20, Z6
+	VFMADD231PD Z19, Z20, Z7
+	VMOVUPD.Z   (R12)(R13*8), K1, Z20
+	VFMADD231PD Z16, Z20, Z8
+	VFMADD231PD Z17, Z20, Z9
+	VFMADD231PD Z18, Z20, Z10
+	VFMADD231PD Z19, Z20, Z11
+	VMOVUPD.Z   (R10)(R13*8), K1, Z20
+	VFMADD231PD Z16, Z20, Z12
+	VFMADD231PD Z17, Z20, Z13
+	VFMADD231PD Z18, Z20, Z14
+	VFMADD231PD Z19, Z20, Z15
+
+done32:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), DI
+	LEAQ          (DI)(SI*1), R8
+	LEAQ          (R8)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y16
+	VADDPD        Y16, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X16
+	VADDPD        X16, X0, X0
+	VUNPCKHPD     X0, X0, X16
+	VADDPD        X16, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, 16(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, 24(AX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, (DI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y5
+	VEXTRACTF64X2 $0x01, Y5, X0
+	VADDPD        X0, X5, X5
+	VUNPCKHPD     X5, X5, X0
+	VADDPD        X0, X5, X5
+	VMOVSD        X5, 8(DI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPD        Y0, Y6, Y6
+	VEXTRACTF64X2 $0x01, Y6, X0
+	VADDPD        X0, X6, X6
+	VUNPCKHPD     X6, X6, X0
+	VADDPD        X0, X6, X6
+	VMOVSD        X6, 16(DI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VADDPD        Y0, Y7, Y7
+	VEXTRACTF64X2 $0x01, Y7, X0
+	VADDPD        X0, X7, X7
+	VUNPCKHPD     X7, X7, X0
+	VADDPD        X0, X7, X7
+	VMOVSD        X7, 24(DI)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VADDPD        Y0, Y8, Y8
+	VEXTRACTF64X2 $0x01, Y8, X0
+	VADDPD        X0, X8, X8
+	VUNPCKHPD     X8, X8, X0
+	VADDPD        X0, X8, X8
+	VMOVSD        X8, (R8)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VADDPD        Y0, Y9, Y9
+	VEXTRACTF64X2 $0x01, Y9, X0
+	VADDPD        X0, X9, X9
+	VUNPCKHPD     X9, X9, X0
+	VADDPD        X0, X9, X9
+	VMOVSD        X9, 8(R8)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPD        Y0, Y10, Y10
+	VEXTRACTF64X2 $0x01, Y10, X0
+	VADDPD        X0, X10, X10
+	VUNPCKHPD     X10, X10, X0
+	VADDPD        X0, X10, X10
+	VMOVSD        X10, 16(R8)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VADDPD        Y0, Y11, Y11
+	VEXTRACTF64X2 $0x01, Y11, X0
+	VADDPD        X0, X11, X11
+	VUNPCKHPD     X11, X11, X0
+	VADDPD        X0, X11, X11
+	VMOVSD        X11, 24(R8)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VADDPD        Y0, Y12, Y12
+	VEXTRACTF64X2 $0x01, Y12, X0
+	VADDPD        X0, X12, X12
+	VUNPCKHPD     X12, X12, X0
+	VADDPD        X0, X12, X12
+	VMOVSD        X12, (SI)
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VADDPD        Y0, Y13, Y13
+	VEXTRACTF64X2 $0x01, Y13, X0
+	VADDPD        X0, X13, X13
+	VUNPCKHPD     X13, X13, X0
+	VADDPD        X0, X13, X13
+	VMOVSD        X13, 8(SI)
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VADDPD        Y0, Y14, Y14
+	VEXTRACTF64X2 $0x01, Y14, X0
+	VADDPD        X0, X14, X14
+	VUNPCKHPD     X14, X14, X0
+	VADDPD        X0, X14, X14
+	VMOVSD        X14, 16(SI)
+	VEXTRACTF64X4 $0x01, Z15, Y0
+	VADDPD        Y0, Y15, Y15
+	VEXTRACTF64X2 $0x01, Y15, X0
+	VADDPD        X0, X15, X15
+	VUNPCKHPD     X15, X15, X0
+	VADDPD        X0, X15, X15
+	VMOVSD        X15, 24(SI)
+	ADDQ          $+32, AX
+	LEAQ          (CX)(DX*4), CX
+	SUBQ          $+4, BX
+	CMPQ          BX, $+4
+	JGE           loop28
+
+done29:
+	CMPQ BX, $+1
+	JL   done34
+
+loop33:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), R8
+	LEAQ   (R8)(DI*1), R9
+	LEAQ   (R9)(DI*1), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   n+112(FP), R10
+	MOVQ   R10, R11
+	XORQ   R10, R10
+	CMPQ   R11, $+8
+	JL     done36
+
+loop35:
+	VMOVUPD     (CX)(R10*8), Z4
+	VMOVUPD     (SI)(R10*8), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPD     (R8)(R10*8), Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMOVUPD     (R9)(R10*8), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPD     (DI)(R10*8), Z5
+	VFMADD231PD Z4, Z5, Z3
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop35
+
+done36:
+	TESTQ       R11, R11
+	JZ          done37
+	MOVQ        $-1, R12
+	BZHIQ       R11, R12, R12
+	KMOVW       R12, K1
+	VMOVUPD.Z   (CX)(R10*8), K1, Z4
+	VMOVUPD.Z   (SI)(R10*8), K1, Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMOVUPD.Z   (R8)(R10*8), K1, Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMOVUPD.Z   (R9)(R10*8), K1, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMOVUPD.Z   (DI)(R10*8), K1, Z5
+	VFMADD231PD Z4, Z5, Z3
+
+done37:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), DI
+	LEAQ          (DI)(SI*1), R8
+	LEAQ          (R8)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X4
+	VADDPD        X4, X0, X0
+	VUNPCKHPD     X0, X0, X4
+	VADDPD        X4, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, (DI)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, (R8)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, (SI)
+	ADDQ          $+8, AX
+	LEAQ          (CX)(DX*1), CX
+	SUBQ          $+1, BX
+	CMPQ          BX, $+1
+	JGE           loop33
+
+done34:
+	JMP done26
+
+case27:
+	CMPQ count+104(FP), $+3
+	JNE  case38
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+4
+	JL   done40
+
+loop39:
+	LEAQ   (CX)(DX*1), SI
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
+	LEAQ   (R9)(R10*1), R11
+	LEAQ   (R11)(R10*1), R10
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	MOVQ   n+112(FP), R12
+	MOVQ   R12, R13
+	XORQ   R12, R12
+	CMPQ   R13, $+8
+	JL     done42
+
+loop41:
+	VMOVUPD     (CX)(R12*8), Z12
+	VMOVUPD     (SI)(R12*8), Z13
+	VMOVUPD     (DI)(R12*8), Z14
+	VMOVUPD     (R8)(R12*8), Z15
+	VMOVUPD     (R9)(R12*8), Z16
+	VFMADD231PD Z12, Z16, Z0
+	VFMADD231PD Z13, Z16, Z1
+	VFMADD231PD Z14, Z16, Z2
+	VFMADD231PD Z15, Z16, Z3
+	VMOVUPD     (R11)(R12*8), Z16
+	VFMADD231PD Z12, Z16, Z4
+	VFMADD231PD Z13, Z16, Z5
+	VFMADD231PD Z14, Z16, Z6
+	VFMADD231PD Z15, Z16, Z7
+	VMOVUPD     (R10)(R12*8), Z16
+	VFMADD231PD Z12, Z16, Z8
+	VFMADD231PD Z13, Z16, Z9
+	VFMADD231PD Z14, Z16, Z10
+	VFMADD231PD Z15, Z16, Z11
+	ADDQ        $+8, R12
+	SUBQ        $+8, R13
+	CMPQ        R13, $+8
+	JGE         loop41
+
+done42:
+	TESTQ       R13, R13
+	JZ          done43
+	MOVQ        $-1, R14
+	BZHIQ       R13, R14, R14
+	KMOVW       R14, K1
+	VMOVUPD.Z   (CX)(R12*8), K1, Z12
+	VMOVUPD.Z   (SI)(R12*8), K1, Z13
+	VMOVUPD.Z   (DI)(R12*8), K1, Z14
+	VMOVUPD.Z   (R8)(R12*8), K1, Z15
+	VMOVUPD.Z   (R9)(R12*8), K1, Z16
+	VFMADD231PD Z12, Z16, Z0
+	VFMADD231PD Z13, Z16, Z1
+	VFMADD231PD Z14, Z16, Z2
+	VFMADD231PD Z15, Z16, Z3
+	VMOVUPD.Z   (R11)(R12*8), K1, Z16
+	VFMADD231PD Z12, Z16, Z4
+	VFMADD231PD Z13, Z16, Z5
+	VFMADD231PD Z14, Z16, Z6
+	VFMADD231PD Z15, Z16, Z7
+	VMOVUPD.Z   (R10)(R12*8), K1, Z16
+	VFMADD231PD Z12, Z16, Z8
+	VFMADD231PD Z13, Z16, Z9
+	VFMADD231PD Z14, Z16, Z10
+	VFMADD231PD Z15, Z16, Z11
+
+done43:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), DI
+	LEAQ          (DI)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y12
+	VADDPD        Y12, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X12
+	VADDPD        X12, X0, X0
+	VUNPCKHPD     X0, X0, X12
+	VADDPD        X12, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, 16(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, 24(AX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, (DI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y5
+	VEXTRACTF64X2 $0x01, Y5, X0
+	VADDPD        X0, X5, X5
+	VUNPCKHPD     X5, X5, X0
+	VADDPD        X0, X5, X5
+	VMOVSD        X5, 8(DI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPD        Y0, Y6, Y6
+	VEXTRACTF64X2 $0x01, Y6, X0
+	VADDPD        X0, X6, X6
+	VUNPCKHPD     X6, X6, X0
+	VADDPD        X0, X6, X6
+	VMOVSD        X6, 16(DI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VADDPD        Y0, Y7, Y7
+	VEXTRACTF64X2 $0x01, Y7, X0
+	VADDPD        X0, X7, X7
+	VUNPCKHPD     X7, X7, X0
+	VADDPD        X0, X7, X7
+	VMOVSD        X7, 24(DI)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VADDPD        Y0, Y8, Y8
+	VEXTRACTF64X2 $0x01, Y8, X0
+	VADDPD        X0, X8, X8
+	VUNPCKHPD     X8, X8, X0
+	VADDPD        X0, X8, X8
+	VMOVSD        X8, (SI)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VADDPD        Y0, Y9, Y9
+	VEXTRACTF64X2 $0x01, Y9, X0
+	VADDPD        X0, X9, X9
+	VUNPCKHPD     X9, X9, X0
+	VADDPD        X0, X9, X9
+	VMOVSD        X9, 8(SI)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPD        Y0, Y10, Y10
+	VEXTRACTF64X2 $0x01, Y10, X0
+	VADDPD        X0, X10, X10
+	VUNPCKHPD     X10, X10, X0
+	VADDPD        X0, X10, X10
+	VMOVSD        X10, 16(SI)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VADDPD        Y0, Y11, Y11
+	VEXTRACTF64X2 $0x01, Y11, X0
+	VADDPD        X0, X11, X11
+	VUNPCKHPD     X11, X11, X0
+	VADDPD        X0, X11, X11
+	VMOVSD        X11, 24(SI)
+	ADDQ          $+32, AX
+	LEAQ          (CX)(DX*4), CX
+	SUBQ          $+4, BX
+	CMPQ          BX, $+4
+	JGE           loop39
+
+done40:
+	CMPQ BX, $+1
+	JL   done45
+
+loop44:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), R8
+	LEAQ   (R8)(DI*1), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   n+112(FP), R9
+	MOVQ   R9, R10
+	XORQ   R9, R9
+	CMPQ   R10, $+8
+	JL     done47
+
+loop46:
+	VMOVUPD     (CX)(R9*8), Z3
+	VMOVUPD     (SI)(R9*8), Z4
+	VFMADD231PD Z3, Z4, Z0
+	VMOVUPD     (R8)(R9*8), Z4
+	VFMADD231PD Z3, Z4, Z1
+	VMOVUPD     (DI)(R9*8), Z4
+	VFMADD231PD Z3, Z4, Z2
+	ADDQ        $+8, R9
+	SUBQ        $+8, R10
+	CMPQ        R10, $+8
+	JGE         loop46
+
+done47:
+	TESTQ       R10, R10
+	JZ          done48
+	MOVQ        $-1, R11
+	BZHIQ       R10, R11, R11
+	KMOVW       R11, K1
+	VMOVUPD.Z   (CX)(R9*8), K1, Z3
+	VMOVUPD.Z   (SI)(R9*8), K1, Z4
+	VFMADD231PD Z3, Z4, Z0
+	VMOVUPD.Z   (R8)(R9*8), K1, Z4
+	VFMADD231PD Z3, Z4, Z1
+	VMOVUPD.Z   (DI)(R9*8), K1, Z4
+	VFMADD231PD Z3, Z4, Z2
+
+done48:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), DI
+	LEAQ          (DI)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VADDPD        Y3, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X3
+	VADDPD        X3, X0, X0
+	VUNPCKHPD     X0, X0, X3
+	VADDPD        X3, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, (DI)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, (SI)
+	ADDQ          $+8, AX
+	LEAQ          (CX)(DX*1), CX
+	SUBQ          $+1, BX
+	CMPQ          BX, $+1
+	JGE           loop44
+
+done45:
+	JMP done26
+
+case38:
+	CMPQ count+104(FP), $+2
+	JNE  case49
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+4
+	JL   done51
+
+loop50:
+	LEAQ   (CX)(DX*1), SI
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
+	LEAQ   (R9)(R10*1), R10
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	MOVQ   n+112(FP), R11
+	MOVQ   R11, R12
+	XORQ   R11, R11
+	CMPQ   R12, $+8
+	JL     done53
+
+loop52:
+	VMOVUPD     (CX)(R11*8), Z8
+	VMOVUPD     (SI)(R11*8), Z9
+	VMOVUPD     (DI)(R11*8), Z10
+	VMOVUPD     (R8)(R11*8), Z11
+	VMOVUPD     (R9)(R11*8), Z12
+	VFMADD231PD Z8, Z12, Z0
+	VFMADD231PD Z9, Z12, Z1
+	VFMADD231PD Z10, Z12, Z2
+	VFMADD231PD Z11, Z12, Z3
+	VMOVUPD     (R10)(R11*8), Z12
+	VFMADD231PD Z8, Z12, Z4
+	VFMADD231PD Z9, Z12, Z5
+	VFMADD231PD Z10, Z12, Z6
+	VFMADD231PD Z11, Z12, Z7
+	ADDQ        $+8, R11
+	SUBQ        $+8, R12
+	CMPQ        R12, $+8
+	JGE         loop52
+
+done53:
+	TESTQ       R12, R12
+	JZ          done54
+	MOVQ        $-1, R13
+	BZHIQ       R12, R13, R13
+	KMOVW       R13, K1
+	VMOVUPD.Z   (CX)(R11*8), K1, Z8
+	VMOVUPD.Z   (SI)(R11*8), K1, Z9
+	VMOVUPD.Z   (DI)(R11*8), K1, Z10
+	VMOVUPD.Z   (R8)(R11*8), K1, Z11
+	VMOVUPD.Z   (R9)(R11*8), K1, Z12
+	VFMADD231PD Z8, Z12, Z0
+	VFMADD231PD Z9, Z12, Z1
+	VFMADD231PD Z10, Z12, Z2
+	VFMADD231PD Z11, Z12, Z3
+	VMOVUPD.Z   (R10)(R11*8), K1, Z12
+	VFMADD231PD Z8, Z12, Z4
+	VFMADD231PD Z9, Z12, Z5
+	VFMADD231PD Z10, Z12, Z6
+	VFMADD231PD Z11, Z12, Z7
+
+done54:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VADDPD        Y8, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X8
+	VADDPD        X8, X0, X0
+	VUNPCKHPD     X0, X0, X8
+	VADDPD        X8, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, 16(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, 24(AX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y4
+	VEXTRACTF64X2 $0x01, Y4, X0
+	VADDPD        X0, X4, X4
+	VUNPCKHPD     X4, X4, X0
+	VADDPD        X0, X4, X4
+	VMOVSD        X4, (SI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y5
+	VEXTRACTF64X2 $0x01, Y5, X0
+	VADDPD        X0, X5, X5
+	VUNPCKHPD     X5, X5, X0
+	VADDPD        X0, X5, X5
+	VMOVSD        X5, 8(SI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPD        Y0, Y6, Y6
+	VEXTRACTF64X2 $0x01, Y6, X0
+	VADDPD        X0, X6, X6
+	VUNPCKHPD     X6, X6, X0
+	VADDPD        X0, X6, X6
+	VMOVSD        X6, 16(SI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VADDPD        Y0, Y7, Y7
+	VEXTRACTF64X2 $0x01, Y7, X0
+	VADDPD        X0, X7, X7
+	VUNPCKHPD     X7, X7, X0
+	VADDPD        X0, X7, X7
+	VMOVSD        X7, 24(SI)
+	ADDQ          $+32, AX
+	LEAQ          (CX)(DX*4), CX
+	SUBQ          $+4, BX
+	CMPQ          BX, $+4
+	JGE           loop50
+
+done51:
+	CMPQ BX, $+1
+	JL   done56
+
+loop55:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	LEAQ   (SI)(DI*1), DI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   n+112(FP), R8
+	MOVQ   R8, R9
+	XORQ   R8, R8
+	CMPQ   R9, $+8
+	JL     done58
+
+loop57:
+	VMOVUPD     (CX)(R8*8), Z2
+	VMOVUPD     (SI)(R8*8), Z3
+	VFMADD231PD Z2, Z3, Z0
+	VMOVUPD     (DI)(R8*8), Z3
+	VFMADD231PD Z2, Z3, Z1
+	ADDQ        $+8, R8
+	SUBQ        $+8, R9
+	CMPQ        R9, $+8
+	JGE         loop57
+
+done58:
+	TESTQ       R9, R9
+	JZ          done59
+	MOVQ        $-1, R10
+	BZHIQ       R9, R10, R10
+	KMOVW       R10, K1
+	VMOVUPD.Z   (CX)(R8*8), K1, Z2
+	VMOVUPD.Z   (SI)(R8*8), K1, Z3
+	VFMADD231PD Z2, Z3, Z0
+	VMOVUPD.Z   (DI)(R8*8), K1, Z3
+	VFMADD231PD Z2, Z3, Z1
+
+done59:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	LEAQ          (AX)(SI*1), SI
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X2
+	VADDPD        X2, X0, X0
+	VUNPCKHPD     X0, X0, X2
+	VADDPD        X2, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, (SI)
+	ADDQ          $+8, AX
+	LEAQ          (CX)(DX*1), CX
+	SUBQ          $+1, BX
+	CMPQ          BX, $+1
+	JGE           loop55
+
+done56:
+	JMP done26
+
+case49:
+	MOVQ a_base+32(FP), CX
+	MOVQ aStride+56(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+64(FP), BX
+	CMPQ BX, $+4
+	JL   done61
+
+loop60:
+	LEAQ   (CX)(DX*1), SI
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   n+112(FP), R10
+	MOVQ   R10, R11
+	XORQ   R10, R10
+	CMPQ   R11, $+8
+	JL     done63
+
+loop62:
+	VMOVUPD     (CX)(R10*8), Z4
+	VMOVUPD     (SI)(R10*8), Z5
+	VMOVUPD     (DI)(R10*8), Z6
+	VMOVUPD     (R8)(R10*8), Z7
+	VMOVUPD     (R9)(R10*8), Z8
+	VFMADD231PD Z4, Z8, Z0
+	VFMADD231PD Z5, Z8, Z1
+	VFMADD231PD Z6, Z8, Z2
+	VFMADD231PD Z7, Z8, Z3
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop62
+
+done63:
+	TESTQ       R11, R11
+	JZ          done64
+	MOVQ        $-1, R12
+	BZHIQ       R11, R12, R12
+	KMOVW       R12, K1
+	VMOVUPD.Z   (CX)(R10*8), K1, Z4
+	VMOVUPD.Z   (SI)(R10*8), K1, Z5
+	VMOVUPD.Z   (DI)(R10*8), K1, Z6
+	VMOVUPD.Z   (R8)(R10*8), K1, Z7
+	VMOVUPD.Z   (R9)(R10*8), K1, Z8
+	VFMADD231PD Z4, Z8, Z0
+	VFMADD231PD Z5, Z8, Z1
+	VFMADD231PD Z6, Z8, Z2
+	VFMADD231PD Z7, Z8, Z3
+
+done64:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X4
+	VADDPD        X4, X0, X0
+	VUNPCKHPD     X0, X0, X4
+	VADDPD        X4, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF64X2 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VUNPCKHPD     X1, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, 16(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, 24(AX)
+	ADDQ          $+32, AX
+	LEAQ          (CX)(DX*4), CX
+	SUBQ          $+4, BX
+	CMPQ          BX, $+4
+	JGE           loop60
+
+done61:
+	CMPQ BX, $+1
+	JL   done66
+
+loop65:
+	MOVQ   x_base+72(FP), SI
+	MOVQ   xStride+96(FP), DI
+	SHLQ   $0x03, DI
+	VXORPD Z0, Z0, Z0
+	MOVQ   n+112(FP), DI
+	MOVQ   DI, R8
+	XORQ   DI, DI
+	CMPQ   R8, $+8
+	JL     done68
+
+loop67:
+	VMOVUPD     (CX)(DI*8), Z1
+	VMOVUPD     (SI)(DI*8), Z2
+	VFMADD231PD Z1, Z2, Z0
+	ADDQ        $+8, DI
+	SUBQ        $+8, R8
+	CMPQ        R8, $+8
+	JGE         loop67
+
+done68:
+	TESTQ       R8, R8
+	JZ          done69
+	MOVQ        $-1, R9
+	BZHIQ       R8, R9, R9
+	KMOVW       R9, K1
+	VMOVUPD.Z   (CX)(DI*8), K1, Z1
+	VMOVUPD.Z   (SI)(DI*8), K1, Z2
+	VFMADD231PD Z1, Z2, Z0
+
+done69:
+	MOVQ          cStride+24(FP), SI
+	SHLQ          $0x03, SI
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF64X2 $0x01, Y0, X1
+	VADDPD        X1, X0, X0
+	VUNPCKHPD     X0, X0, X1
+	VADDPD        X1, X0, X0
+	VMOVSD        X0, (AX)
+	ADDQ          $+8, AX
+	LEAQ          (CX)(DX*1), CX
+	SUBQ          $+1, BX
+	CMPQ          BX, $+1
+	JGE           loop65
+
+done66:
+done26:
+	VZEROUPPER
+	RET
+
+// func sparseRowsAVX512(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-128
+	MOVQ y_base+0(FP), AX
+	MOVQ start_base+24(FP), CX
+	MOVQ x_base+96(FP), DX
+	MOVQ columns_base+48(FP), BX
+	MOVQ values_base+72(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (CX), R9
+	CMPQ width+120(FP), $+4
+	JNE  case71
+
+loop72:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done74
+
+loop73:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x02, R11
+	VFMADD231PD  (DX)(R11*8), Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop73
+
+done74:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop72
+	JMP     done70
+
+case71:
+	CMPQ width+120(FP), $+3
+	JNE  case75
+	JMP  done70
+
+case75:
+	CMPQ width+120(FP), $+2
+	JNE  case76
+
+loop77:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done79
+
+loop78:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x01, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x01, R11
+	VFMADD231PD  (DX)(R11*8), X1, X0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop78
+
+done79:
+	VMOVUPD X0, (AX)
+	ADDQ    $+16, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop77
+	JMP     done70
+
+case76:
+loop80:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done82
+
+loop81:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	VFMADD231SD  (DX)(R11*8), X1, X0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop81
+
+done82:
+	VMOVSD X0, (AX)
+	ADDQ   $+8, AX
+	ADDQ   $+8, CX
+	DECQ   R8
+	JNZ    loop80
+
+done70:
+	VZEROUPPER
+	RET
+
 // func matVecAVX512(y []float64, a []float64, stride int, x []float64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·matVecAVX512(SB), NOSPLIT, $0-80
 	MOVQ x_base+56(FP), AX
 	MOVQ y_base+0(FP), CX
@@ -301,9 +1421,9 @@ TEXT ·matVecAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done22
+	JL   done84
 
-loop21:
+loop83:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -314,9 +1434,9 @@ loop21:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done24
+	JL     done86
 
-loop23:
+loop85:
 	VMOVUPD     (AX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -329,11 +1449,11 @@ loop23:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop23
+	JGE         loop85
 
-done24:
+done86:
 	TESTQ       R12, R12
-	JZ          done25
+	JZ          done87
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -347,31 +1467,31 @@ done24:
 	VMOVUPD.Z   (R10)(R11*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done25:
+done87:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X4
+	VEXTRACTF64X2 $0x01, Y0, X4
 	VADDPD        X4, X0, X0
 	VUNPCKHPD     X0, X0, X4
 	VADDPD        X4, X0, X0
 	VMOVSD        X0, (CX)
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VADDPD        Y0, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X0
+	VEXTRACTF64X2 $0x01, Y1, X0
 	VADDPD        X0, X1, X1
 	VUNPCKHPD     X1, X1, X0
 	VADDPD        X0, X1, X1
 	VMOVSD        X1, 8(CX)
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VADDPD        Y0, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X0
+	VEXTRACTF64X2 $0x01, Y2, X0
 	VADDPD        X0, X2, X2
 	VUNPCKHPD     X2, X2, X0
 	VADDPD        X0, X2, X2
 	VMOVSD        X2, 16(CX)
 	VEXTRACTF64X4 $0x01, Z3, Y0
 	VADDPD        Y0, Y3, Y3
-	VEXTRACTF128  $0x01, Y3, X0
+	VEXTRACTF64X2 $0x01, Y3, X0
 	VADDPD        X0, X3, X3
 	VUNPCKHPD     X3, X3, X0
 	VADDPD        X0, X3, X3
@@ -380,31 +1500,31 @@ done25:
 	LEAQ          (BX)(SI*4), BX
 	SUBQ          $+4, DI
 	CMPQ          DI, $+4
-	JGE           loop21
+	JGE           loop83
 
-done22:
+done84:
 	CMPQ DI, $+1
-	JL   done27
+	JL   done89
 
-loop26:
+loop88:
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done29
+	JL     done91
 
-loop28:
+loop90:
 	VMOVUPD     (AX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop28
+	JGE         loop90
 
-done29:
+done91:
 	TESTQ       R9, R9
-	JZ          done30
+	JZ          done92
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -412,10 +1532,10 @@ done29:
 	VMOVUPD.Z   (BX)(R8*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done30:
+done92:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPD        X1, X0, X0
@@ -424,9 +1544,9 @@ done30:
 	LEAQ          (BX)(SI*1), BX
 	SUBQ          $+1, DI
 	CMPQ          DI, $+1
-	JGE           loop26
+	JGE           loop88
 
-done27:
+done89:
 	VZEROUPPER
 	RET
 
@@ -441,9 +1561,9 @@ TEXT ·addVecMatAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done32
+	JL   done94
 
-loop31:
+loop93:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -454,9 +1574,9 @@ loop31:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+8
-	JL           done34
+	JL           done96
 
-loop33:
+loop95:
 	VMOVUPD     (CX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z0, Z4
@@ -470,11 +1590,11 @@ loop33:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop33
+	JGE         loop95
 
-done34:
+done96:
 	TESTQ       R12, R12
-	JZ          done35
+	JZ          done97
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -489,25 +1609,25 @@ done34:
 	VFMADD231PD Z0, Z3, Z4
 	VMOVUPD     Z4, K1, (CX)(R11*8)
 
-done35:
+done97:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop31
+	JGE  loop93
 
-done32:
+done94:
 	CMPQ DI, $+1
-	JL   done37
+	JL   done99
 
-loop36:
+loop98:
 	VBROADCASTSD (AX), Z0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+8
-	JL           done39
+	JL           done101
 
-loop38:
+loop100:
 	VMOVUPD     (CX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -515,11 +1635,11 @@ loop38:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop38
+	JGE         loop100
 
-done39:
+done101:
 	TESTQ       R9, R9
-	JZ          done40
+	JZ          done102
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -528,14 +1648,14 @@ done39:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(R8*8)
 
-done40:
+done102:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop36
+	JGE  loop98
 
-done37:
+done99:
 	VZEROUPPER
 	RET
 
@@ -547,9 +1667,9 @@ TEXT ·reflectLeftAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+64
-	JL   done42
+	JL   done104
 
-loop41:
+loop103:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -562,7 +1682,7 @@ loop41:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop43:
+loop105:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -583,7 +1703,7 @@ loop43:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop43
+	JNZ          loop105
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -597,7 +1717,7 @@ loop43:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop44:
+loop106:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -626,17 +1746,17 @@ loop44:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop44
+	JNZ          loop106
 	ADDQ         $+512, AX
 	SUBQ         $+64, DX
 	CMPQ         DX, $+64
-	JGE          loop41
+	JGE          loop103
 
-done42:
+done104:
 	TESTQ  DX, DX
-	JZ     done45
+	JZ     done107
 	CMPQ   DX, $+8
-	JG     wider46
+	JG     wider108
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -645,20 +1765,20 @@ done42:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop47:
+loop109:
 	VBROADCASTSD (BX), Z1
 	VMOVUPD.Z    (DX), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop47
+	JNZ          loop109
 	VBROADCASTSD tau+64(FP), Z1
 	VMULPD       Z1, Z0, Z0
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop48:
+loop110:
 	VBROADCASTSD (DX), Z1
 	VMOVUPD.Z    (AX), K1, Z2
 	VFNMADD231PD Z0, Z1, Z2
@@ -666,13 +1786,13 @@ loop48:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop48
-	JMP          done45
+	JNZ          loop110
+	JMP          done107
 
-wider46:
+wider108:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider49
+	JG     wider111
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -682,7 +1802,7 @@ wider46:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop50:
+loop112:
 	VBROADCASTSD (BX), Z2
 	VMOVUPD      (DX), Z3
 	VMOVUPD.Z    64(DX), K1, Z4
@@ -691,14 +1811,14 @@ loop50:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop50
+	JNZ          loop112
 	VBROADCASTSD tau+64(FP), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop51:
+loop113:
 	VBROADCASTSD (DX), Z2
 	VMOVUPD      (AX), Z3
 	VMOVUPD.Z    64(AX), K1, Z4
@@ -709,13 +1829,13 @@ loop51:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop51
-	JMP          done45
+	JNZ          loop113
+	JMP          done107
 
-wider49:
+wider111:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider52
+	JG     wider114
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -726,7 +1846,7 @@ wider49:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop53:
+loop115:
 	VBROADCASTSD (BX), Z3
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
@@ -737,7 +1857,7 @@ loop53:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop53
+	JNZ          loop115
 	VBROADCASTSD tau+64(FP), Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
@@ -745,7 +1865,7 @@ loop53:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop54:
+loop116:
 	VBROADCASTSD (DX), Z3
 	VMOVUPD      (AX), Z4
 	VMOVUPD      64(AX), Z5
@@ -759,13 +1879,13 @@ loop54:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop54
-	JMP          done45
+	JNZ          loop116
+	JMP          done107
 
-wider52:
+wider114:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider55
+	JG     wider117
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -777,7 +1897,7 @@ wider52:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop56:
+loop118:
 	VBROADCASTSD (BX), Z4
 	VMOVUPD      (DX), Z5
 	VMOVUPD      64(DX), Z6
@@ -790,7 +1910,7 @@ loop56:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop56
+	JNZ          loop118
 	VBROADCASTSD tau+64(FP), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
@@ -799,7 +1919,7 @@ loop56:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop57:
+loop119:
 	VBROADCASTSD (DX), Z4
 	VMOVUPD      (AX), Z5
 	VMOVUPD      64(AX), Z6
@@ -816,13 +1936,13 @@ loop57:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop57
-	JMP          done45
+	JNZ          loop119
+	JMP          done107
 
-wider55:
+wider117:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider58
+	JG     wider120
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -835,7 +1955,7 @@ wider55:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop59:
+loop121:
 	VBROADCASTSD (BX), Z5
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
@@ -850,7 +1970,7 @@ loop59:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop59
+	JNZ          loop121
 	VBROADCASTSD tau+64(FP), Z5
 	VMULPD       Z5, Z0, Z0
 	VMULPD       Z5, Z1, Z1
@@ -860,7 +1980,7 @@ loop59:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop60:
+loop122:
 	VBROADCASTSD (DX), Z5
 	VMOVUPD      (AX), Z6
 	VMOVUPD      64(AX), Z7
@@ -880,13 +2000,13 @@ loop60:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop60
-	JMP          done45
+	JNZ          loop122
+	JMP          done107
 
-wider58:
+wider120:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider61
+	JG     wider123
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -900,7 +2020,7 @@ wider58:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop62:
+loop124:
 	VBROADCASTSD (BX), Z6
 	VMOVUPD      (DX), Z7
 	VMOVUPD      64(DX), Z8
@@ -917,7 +2037,7 @@ loop62:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop62
+	JNZ          loop124
 	VBROADCASTSD tau+64(FP), Z6
 	VMULPD       Z6, Z0, Z0
 	VMULPD       Z6, Z1, Z1
@@ -928,7 +2048,7 @@ loop62:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop63:
+loop125:
 	VBROADCASTSD (DX), Z6
 	VMOVUPD      (AX), Z7
 	VMOVUPD      64(AX), Z8
@@ -951,13 +2071,13 @@ loop63:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop63
-	JMP          done45
+	JNZ          loop125
+	JMP          done107
 
-wider61:
+wider123:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider64
+	JG     wider126
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -972,7 +2092,7 @@ wider61:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop65:
+loop127:
 	VBROADCASTSD (BX), Z7
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
@@ -991,7 +2111,7 @@ loop65:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop65
+	JNZ          loop127
 	VBROADCASTSD tau+64(FP), Z7
 	VMULPD       Z7, Z0, Z0
 	VMULPD       Z7, Z1, Z1
@@ -1003,7 +2123,7 @@ loop65:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop66:
+loop128:
 	VBROADCASTSD (DX), Z7
 	VMOVUPD      (AX), Z8
 	VMOVUPD      64(AX), Z9
@@ -1029,13 +2149,13 @@ loop66:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop66
-	JMP          done45
+	JNZ          loop128
+	JMP          done107
 
-wider64:
+wider126:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider67
+	JG     wider129
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1051,7 +2171,7 @@ wider64:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop68:
+loop130:
 	VBROADCASTSD (BX), Z8
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
@@ -1072,7 +2192,7 @@ loop68:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop68
+	JNZ          loop130
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -1085,7 +2205,7 @@ loop68:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop69:
+loop131:
 	VBROADCASTSD (DX), Z8
 	VMOVUPD      (AX), Z9
 	VMOVUPD      64(AX), Z10
@@ -1114,18 +2234,18 @@ loop69:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop69
-	JMP          done45
+	JNZ          loop131
+	JMP          done107
 
-wider67:
+wider129:
 	SUBQ $+8, DX
 
-done45:
+done107:
 	VZEROUPPER
 	RET
 
 // func reflectRightAVX512(a []float64, stride int, rows int, v []float64, tau float64)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·reflectRightAVX512(SB), NOSPLIT, $0-72
 	MOVQ v_base+40(FP), AX
 	MOVQ v_len+48(FP), CX
@@ -1134,9 +2254,9 @@ TEXT ·reflectRightAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done71
+	JL   done133
 
-loop70:
+loop132:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -1147,9 +2267,9 @@ loop70:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done73
+	JL     done135
 
-loop72:
+loop134:
 	VMOVUPD     (AX)(R10*8), Z4
 	VMOVUPD     (DX)(R10*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -1162,11 +2282,11 @@ loop72:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop72
+	JGE         loop134
 
-done73:
+done135:
 	TESTQ       R11, R11
-	JZ          done74
+	JZ          done136
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -1180,10 +2300,10 @@ done73:
 	VMOVUPD.Z   (R9)(R10*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done74:
+done136:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X4
+	VEXTRACTF64X2 $0x01, Y0, X4
 	VADDPD        X4, X0, X0
 	VUNPCKHPD     X0, X0, X4
 	VADDPD        X4, X0, X0
@@ -1191,7 +2311,7 @@ done74:
 	VBROADCASTSD  X0, Z0
 	VEXTRACTF64X4 $0x01, Z1, Y4
 	VADDPD        Y4, Y1, Y1
-	VEXTRACTF128  $0x01, Y1, X4
+	VEXTRACTF64X2 $0x01, Y1, X4
 	VADDPD        X4, X1, X1
 	VUNPCKHPD     X1, X1, X4
 	VADDPD        X4, X1, X1
@@ -1199,7 +2319,7 @@ done74:
 	VBROADCASTSD  X1, Z1
 	VEXTRACTF64X4 $0x01, Z2, Y4
 	VADDPD        Y4, Y2, Y2
-	VEXTRACTF128  $0x01, Y2, X4
+	VEXTRACTF64X2 $0x01, Y2, X4
 	VADDPD        X4, X2, X2
 	VUNPCKHPD     X2, X2, X4
 	VADDPD        X4, X2, X2
@@ -1207,7 +2327,7 @@ done74:
 	VBROADCASTSD  X2, Z2
 	VEXTRACTF64X4 $0x01, Z3, Y4
 	VADDPD        Y4, Y3, Y3
-	VEXTRACTF128  $0x01, Y3, X4
+	VEXTRACTF64X2 $0x01, Y3, X4
 	VADDPD        X4, X3, X3
 	VUNPCKHPD     X3, X3, X4
 	VADDPD        X4, X3, X3
@@ -1216,9 +2336,9 @@ done74:
 	MOVQ          CX, R11
 	XORQ          R10, R10
 	CMPQ          R11, $+8
-	JL            done76
+	JL            done138
 
-loop75:
+loop137:
 	VMOVUPD      (AX)(R10*8), Z4
 	VMOVUPD      (DX)(R10*8), Z5
 	VMOVUPD      (DI)(R10*8), Z6
@@ -1235,11 +2355,11 @@ loop75:
 	ADDQ         $+8, R10
 	SUBQ         $+8, R11
 	CMPQ         R11, $+8
-	JGE          loop75
+	JGE          loop137
 
-done76:
+done138:
 	TESTQ        R11, R11
-	JZ           done77
+	JZ           done139
 	MOVQ         $-1, R12
 	BZHIQ        R11, R12, R12
 	KMOVW        R12, K1
@@ -1257,35 +2377,35 @@ done76:
 	VFNMADD231PD Z4, Z3, Z8
 	VMOVUPD      Z8, K1, (R9)(R10*8)
 
-done77:
+done139:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop70
+	JGE  loop132
 
-done71:
+done133:
 	CMPQ SI, $+1
-	JL   done79
+	JL   done141
 
-loop78:
+loop140:
 	VXORPD Z0, Z0, Z0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done81
+	JL     done143
 
-loop80:
+loop142:
 	VMOVUPD     (AX)(DI*8), Z1
 	VMOVUPD     (DX)(DI*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop80
+	JGE         loop142
 
-done81:
+done143:
 	TESTQ       R8, R8
-	JZ          done82
+	JZ          done144
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -1293,10 +2413,10 @@ done81:
 	VMOVUPD.Z   (DX)(DI*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done82:
+done144:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X1
+	VEXTRACTF64X2 $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDPD        X1, X0, X0
@@ -1305,9 +2425,9 @@ done82:
 	MOVQ          CX, R8
 	XORQ          DI, DI
 	CMPQ          R8, $+8
-	JL            done84
+	JL            done146
 
-loop83:
+loop145:
 	VMOVUPD      (AX)(DI*8), Z1
 	VMOVUPD      (DX)(DI*8), Z2
 	VFNMADD231PD Z1, Z0, Z2
@@ -1315,11 +2435,11 @@ loop83:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop83
+	JGE          loop145
 
-done84:
+done146:
 	TESTQ        R8, R8
-	JZ           done85
+	JZ           done147
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -1328,13 +2448,13 @@ done84:
 	VFNMADD231PD Z1, Z0, Z2
 	VMOVUPD      Z2, K1, (DX)(DI*8)
 
-done85:
+done147:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop78
+	JGE  loop140
 
-done79:
+done141:
 	VZEROUPPER
 	RET
 
@@ -1347,7 +2467,7 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         cols+32(FP), DX
 	MOVQ         q+48(FP), BX
 	CMPQ         order+40(FP), $+4
-	JNE          case87
+	JNE          case149
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -1370,9 +2490,9 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         DX, DI
 	XORQ         DX, DX
 	CMPQ         DI, $+8
-	JL           done89
+	JL           done151
 
-loop88:
+loop150:
 	VMOVUPD     (AX)(DX*8), Z16
 	VMOVUPD     (BX)(DX*8), Z17
 	VMOVUPD     (SI)(DX*8), Z18
@@ -1400,11 +2520,11 @@ loop88:
 	ADDQ        $+8, DX
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop88
+	JGE         loop150
 
-done89:
+done151:
 	TESTQ       DI, DI
-	JZ          done90
+	JZ          done152
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
 	KMOVW       R8, K1
@@ -1433,12 +2553,12 @@ done89:
 	VFMADD231PD Z19, Z15, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done90:
-	JMP done86
+done152:
+	JMP done148
 
-case87:
+case149:
 	CMPQ         order+40(FP), $+3
-	JNE          case91
+	JNE          case153
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -1453,9 +2573,9 @@ case87:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+8
-	JL           done93
+	JL           done155
 
-loop92:
+loop154:
 	VMOVUPD     (AX)(DX*8), Z9
 	VMOVUPD     (BX)(DX*8), Z10
 	VMOVUPD     (CX)(DX*8), Z11
@@ -1474,11 +2594,11 @@ loop92:
 	ADDQ        $+8, DX
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         loop92
+	JGE         loop154
 
-done93:
+done155:
 	TESTQ       SI, SI
-	JZ          done94
+	JZ          done156
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -1498,10 +2618,10 @@ done93:
 	VFMADD231PD Z11, Z8, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done94:
-	JMP done86
+done156:
+	JMP done148
 
-case91:
+case153:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 32(BX), Z2
@@ -1510,9 +2630,9 @@ case91:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+8
-	JL           done96
+	JL           done158
 
-loop95:
+loop157:
 	VMOVUPD     (AX)(DX*8), Z4
 	VMOVUPD     (CX)(DX*8), Z5
 	VMULPD      Z4, Z0, Z6
@@ -1524,11 +2644,11 @@ loop95:
 	ADDQ        $+8, DX
 	SUBQ        $+8, BX
 	CMPQ        BX, $+8
-	JGE         loop95
+	JGE         loop157
 
-done96:
+done158:
 	TESTQ       BX, BX
-	JZ          done97
+	JZ          done159
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -1541,8 +2661,8 @@ done96:
 	VFMADD231PD Z5, Z3, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done97:
-done86:
+done159:
+done148:
 	VZEROUPPER
 	RET
 
@@ -1555,7 +2675,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case99
+	JNE         case161
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -1577,7 +2697,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop100:
+loop162:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -1589,12 +2709,12 @@ loop100:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop100
-	JMP          done98
+	JNZ          loop162
+	JMP          done160
 
-case99:
+case161:
 	CMPQ        order+40(FP), $+3
-	JNE         case101
+	JNE         case163
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -1608,7 +2728,7 @@ case99:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop102:
+loop164:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -1620,16 +2740,16 @@ loop102:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop102
-	JMP          done98
+	JNZ          loop164
+	JMP          done160
 
-case101:
+case163:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop103:
+loop165:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -1637,9 +2757,9 @@ loop103:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop103
+	JNZ          loop165
 
-done98:
+done160:
 	VZEROUPPER
 	RET
 
@@ -1661,9 +2781,9 @@ TEXT ·bulgeStepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+8
-	JL           done105
+	JL           done167
 
-loop104:
+loop166:
 	VMOVUPD      (DX)(DI*8), Z5
 	VMOVUPD      (BX)(DI*8), Z6
 	VMOVUPD      (SI)(DI*8), Z7
@@ -1679,11 +2799,11 @@ loop104:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop104
+	JGE          loop166
 
-done105:
+done167:
 	TESTQ        R8, R8
-	JZ           done106
+	JZ           done168
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -1700,7 +2820,7 @@ done105:
 	VMOVUPD      Z6, K1, (BX)(DI*8)
 	VMOVUPD      Z7, K1, (SI)(DI*8)
 
-done106:
+done168:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -1718,7 +2838,7 @@ done106:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop107:
+loop169:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -1730,7 +2850,7 @@ loop107:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop107
+	JNZ          loop169
 	VZEROUPPER
 	RET
 
@@ -1742,9 +2862,9 @@ TEXT ·reflectChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done109
+	JL   done171
 
-loop108:
+loop170:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -1763,7 +2883,7 @@ loop108:
 	VMOVUPD 320(DI), Z11
 	MOVQ    chain_len+48(FP), DI
 
-loop110:
+loop172:
 	VMOVUPD      (R8), Z12
 	VMOVUPD      64(R8), Z13
 	VMOVUPD      128(R8), Z14
@@ -1833,7 +2953,7 @@ loop110:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop110
+	JNZ          loop172
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -1851,13 +2971,13 @@ loop110:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop108
+	JGE          loop170
 
-done109:
+done171:
 	TESTQ     DX, DX
-	JZ        done111
+	JZ        done173
 	CMPQ      DX, $+8
-	JG        wider112
+	JG        wider174
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -1868,7 +2988,7 @@ done109:
 	VMOVUPD.Z (BX), K1, Z1
 	MOVQ      chain_len+48(FP), BX
 
-loop113:
+loop175:
 	VMOVUPD.Z    (SI), K1, Z2
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 8(DX), Z4
@@ -1888,17 +3008,17 @@ loop113:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop113
+	JNZ          loop175
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider112:
+wider174:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider114
+	JG        wider176
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -1911,7 +3031,7 @@ wider112:
 	VMOVUPD.Z 64(BX), K1, Z3
 	MOVQ      chain_len+48(FP), BX
 
-loop115:
+loop177:
 	VMOVUPD      (SI), Z4
 	VMOVUPD.Z    64(SI), K1, Z5
 	VMOVAPD      Z0, Z6
@@ -1941,19 +3061,19 @@ loop115:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop115
+	JNZ          loop177
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider114:
+wider176:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider116
+	JG        wider178
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -1968,7 +3088,7 @@ wider114:
 	VMOVUPD.Z 128(BX), K1, Z5
 	MOVQ      chain_len+48(FP), BX
 
-loop117:
+loop179:
 	VMOVUPD      (SI), Z6
 	VMOVUPD      64(SI), Z7
 	VMOVUPD.Z    128(SI), K1, Z8
@@ -2008,7 +3128,7 @@ loop117:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop117
+	JNZ          loop179
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
@@ -2017,12 +3137,12 @@ loop117:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider116:
+wider178:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider118
+	JG        wider180
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2039,7 +3159,7 @@ wider116:
 	VMOVUPD.Z 192(BX), K1, Z7
 	MOVQ      chain_len+48(FP), BX
 
-loop119:
+loop181:
 	VMOVUPD      (SI), Z8
 	VMOVUPD      64(SI), Z9
 	VMOVUPD      128(SI), Z10
@@ -2089,7 +3209,7 @@ loop119:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop119
+	JNZ          loop181
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -2100,12 +3220,12 @@ loop119:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider118:
+wider180:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider120
+	JG        wider182
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2124,7 +3244,7 @@ wider118:
 	VMOVUPD.Z 256(BX), K1, Z9
 	MOVQ      chain_len+48(FP), BX
 
-loop121:
+loop183:
 	VMOVUPD      (SI), Z10
 	VMOVUPD      64(SI), Z11
 	VMOVUPD      128(SI), Z12
@@ -2184,7 +3304,7 @@ loop121:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop121
+	JNZ          loop183
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -2197,12 +3317,12 @@ loop121:
 	VMOVUPD      Z8, 192(AX)
 	VMOVUPD      Z9, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider120:
+wider182:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider122
+	JG        wider184
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2223,7 +3343,7 @@ wider120:
 	VMOVUPD.Z 320(BX), K1, Z11
 	MOVQ      chain_len+48(FP), BX
 
-loop123:
+loop185:
 	VMOVUPD      (SI), Z12
 	VMOVUPD      64(SI), Z13
 	VMOVUPD      128(SI), Z14
@@ -2293,7 +3413,7 @@ loop123:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop123
+	JNZ          loop185
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -2308,12 +3428,12 @@ loop123:
 	VMOVUPD      Z10, 256(AX)
 	VMOVUPD      Z11, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done111
+	JMP          done173
 
-wider122:
+wider184:
 	SUBQ $+8, DX
 
-done111:
+done173:
 	VZEROUPPER
 	RET
 
@@ -2325,9 +3445,9 @@ TEXT ·rotateChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done125
+	JL   done187
 
-loop124:
+loop186:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2339,7 +3459,7 @@ loop124:
 	VMOVUPD 320(SI), Z5
 	MOVQ    chain_len+48(FP), R8
 
-loop126:
+loop188:
 	VMOVUPD      (DI), Z6
 	VMOVUPD      64(DI), Z7
 	VMOVUPD      128(DI), Z8
@@ -2388,7 +3508,7 @@ loop126:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop126
+	JNZ          loop188
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -2399,13 +3519,13 @@ loop126:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop124
+	JGE          loop186
 
-done125:
+done187:
 	TESTQ     DX, DX
-	JZ        done127
+	JZ        done189
 	CMPQ      DX, $+8
-	JG        wider128
+	JG        wider190
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2414,7 +3534,7 @@ done125:
 	VMOVUPD.Z (AX), K1, Z0
 	MOVQ      chain_len+48(FP), SI
 
-loop129:
+loop191:
 	VMOVUPD.Z    (BX), K1, Z1
 	VBROADCASTSD (DX), Z2
 	VBROADCASTSD 8(DX), Z3
@@ -2428,15 +3548,15 @@ loop129:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop129
+	JNZ          loop191
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider128:
+wider190:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider130
+	JG        wider192
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2446,7 +3566,7 @@ wider128:
 	VMOVUPD.Z 64(AX), K1, Z1
 	MOVQ      chain_len+48(FP), SI
 
-loop131:
+loop193:
 	VMOVUPD      (BX), Z2
 	VMOVUPD.Z    64(BX), K1, Z3
 	VBROADCASTSD (DX), Z4
@@ -2467,16 +3587,16 @@ loop131:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop131
+	JNZ          loop193
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider130:
+wider192:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider132
+	JG        wider194
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2487,7 +3607,7 @@ wider130:
 	VMOVUPD.Z 128(AX), K1, Z2
 	MOVQ      chain_len+48(FP), SI
 
-loop133:
+loop195:
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
 	VMOVUPD.Z    128(BX), K1, Z5
@@ -2515,17 +3635,17 @@ loop133:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop133
+	JNZ          loop195
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider132:
+wider194:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider134
+	JG        wider196
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2537,7 +3657,7 @@ wider132:
 	VMOVUPD.Z 192(AX), K1, Z3
 	MOVQ      chain_len+48(FP), SI
 
-loop135:
+loop197:
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
 	VMOVUPD      128(BX), Z6
@@ -2572,18 +3692,18 @@ loop135:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop135
+	JNZ          loop197
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider134:
+wider196:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider136
+	JG        wider198
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2596,7 +3716,7 @@ wider134:
 	VMOVUPD.Z 256(AX), K1, Z4
 	MOVQ      chain_len+48(FP), SI
 
-loop137:
+loop199:
 	VMOVUPD      (BX), Z5
 	VMOVUPD      64(BX), Z6
 	VMOVUPD      128(BX), Z7
@@ -2638,19 +3758,19 @@ loop137:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop137
+	JNZ          loop199
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	VMOVUPD      Z4, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider136:
+wider198:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider138
+	JG        wider200
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2664,7 +3784,7 @@ wider136:
 	VMOVUPD.Z 320(AX), K1, Z5
 	MOVQ      chain_len+48(FP), SI
 
-loop139:
+loop201:
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
@@ -2713,7 +3833,7 @@ loop139:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop139
+	JNZ          loop201
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -2721,12 +3841,12 @@ loop139:
 	VMOVUPD      Z4, 256(AX)
 	VMOVUPD      Z5, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done127
+	JMP          done189
 
-wider138:
+wider200:
 	SUBQ $+8, DX
 
-done127:
+done189:
 	VZEROUPPER
 	RET
 
@@ -2742,13 +3862,13 @@ TEXT ·copyBlockAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop140:
+loop202:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+32
-	JL   done142
+	JL   done204
 
-loop141:
+loop203:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD 64(CX)(R8*8), Z0
@@ -2760,34 +3880,34 @@ loop141:
 	ADDQ    $+32, R8
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop141
+	JGE     loop203
 
-done142:
+done204:
 	CMPQ R9, $+8
-	JL   done144
+	JL   done206
 
-loop143:
+loop205:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop143
+	JGE     loop205
 
-done144:
+done206:
 	TESTQ     R9, R9
-	JZ        done145
+	JZ        done207
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (CX)(R8*8), K1, Z0
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 
-done145:
+done207:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop140
+	JNZ  loop202
 	VZEROUPPER
 	RET
 
@@ -2802,12 +3922,12 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+8, BX
 
-loop146:
+loop208:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+8, DI
 
-loop148:
+loop210:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -2875,21 +3995,21 @@ loop148:
 	VMOVUPD    Z0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done149
+	JE         done211
 	ADDQ       $+8, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop148
+	JMP        loop210
 
-done149:
+done211:
 	CMPQ    DX, BX
-	JE      done147
+	JE      done209
 	ADDQ    $+8, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop146
+	JMP     loop208
 
-done147:
+done209:
 	VZEROUPPER
 	RET
 
@@ -2908,11 +4028,11 @@ TEXT ·gemmRowsAVX512(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case151
+	JNE  case213
 	CMPQ R8, $+32
-	JL   done153
+	JL   done215
 
-loop152:
+loop214:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -2974,7 +4094,7 @@ loop152:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop154:
+loop216:
 	VMOVUPD      (R10), Z24
 	VMOVUPD      64(R10), Z25
 	VMOVUPD      128(R10), Z26
@@ -3013,10 +4133,10 @@ loop154:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop154
+	JNZ          loop216
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite155
+	JE           overwrite217
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -3096,9 +4216,9 @@ loop154:
 	VMOVUPD      Z22, 128(R9)
 	VMOVUPD      Z23, 192(R9)
 	ADDQ         DI, R9
-	JMP          done156
+	JMP          done218
 
-overwrite155:
+overwrite217:
 	MOVQ    SI, R9
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -3155,20 +4275,20 @@ overwrite155:
 	VMOVUPD Z23, 192(R9)
 	ADDQ    DI, R9
 
-done156:
+done218:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop152
+	JGE  loop214
 
-done153:
+done215:
 	TESTQ      R8, R8
-	JZ         done157
+	JZ         done219
 	CMPQ       R8, $+8
-	JG         wider158
+	JG         wider220
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -3196,7 +4316,7 @@ done153:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop159:
+loop221:
 	VMOVUPD.Z    (DX), K1, Z6
 	VBROADCASTSD (R8), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -3214,10 +4334,10 @@ loop159:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop159
+	JNZ          loop221
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite160
+	JE           overwrite222
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -3243,9 +4363,9 @@ loop159:
 	VFMADD213PD  Z0, Z6, Z5
 	VMOVUPD      Z5, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done161
+	JMP          done223
 
-overwrite160:
+overwrite222:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -3266,13 +4386,13 @@ overwrite160:
 	VMOVUPD Z5, K1, (AX)
 	ADDQ    DI, AX
 
-done161:
-	JMP done157
+done223:
+	JMP done219
 
-wider158:
+wider220:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider162
+	JG         wider224
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -3312,7 +4432,7 @@ wider158:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop163:
+loop225:
 	VMOVUPD      (DX), Z12
 	VMOVUPD.Z    64(DX), K1, Z13
 	VBROADCASTSD (R8), Z14
@@ -3337,10 +4457,10 @@ loop163:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop163
+	JNZ          loop225
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite164
+	JE           overwrite226
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -3384,9 +4504,9 @@ loop163:
 	VMOVUPD      Z10, (AX)
 	VMOVUPD      Z11, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done165
+	JMP          done227
 
-overwrite164:
+overwrite226:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -3419,13 +4539,13 @@ overwrite164:
 	VMOVUPD Z11, K1, 64(AX)
 	ADDQ    DI, AX
 
-done165:
-	JMP done157
+done227:
+	JMP done219
 
-wider162:
+wider224:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider166
+	JG         wider228
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -3477,7 +4597,7 @@ wider162:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop167:
+loop229:
 	VMOVUPD      (DX), Z18
 	VMOVUPD      64(DX), Z19
 	VMOVUPD.Z    128(DX), K1, Z20
@@ -3509,10 +4629,10 @@ loop167:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop167
+	JNZ          loop229
 	VBROADCASTSD alpha+24(FP), Z18
 	CMPB         add+144(FP), $0x00
-	JE           overwrite168
+	JE           overwrite230
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z19
 	VFMADD213PD  Z19, Z18, Z0
@@ -3574,9 +4694,9 @@ loop167:
 	VMOVUPD      Z16, 64(AX)
 	VMOVUPD      Z17, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done169
+	JMP          done231
 
-overwrite168:
+overwrite230:
 	MOVQ    SI, AX
 	VMULPD  Z18, Z0, Z0
 	VMULPD  Z18, Z1, Z1
@@ -3621,13 +4741,13 @@ overwrite168:
 	VMOVUPD Z17, K1, 128(AX)
 	ADDQ    DI, AX
 
-done169:
-	JMP done157
+done231:
+	JMP done219
 
-wider166:
+wider228:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider170
+	JG         wider232
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -3691,7 +4811,7 @@ wider166:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop171:
+loop233:
 	VMOVUPD      (DX), Z24
 	VMOVUPD      64(DX), Z25
 	VMOVUPD      128(DX), Z26
@@ -3730,10 +4850,10 @@ loop171:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop171
+	JNZ          loop233
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite172
+	JE           overwrite234
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -3813,9 +4933,9 @@ loop171:
 	VMOVUPD      Z22, 128(AX)
 	VMOVUPD      Z23, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done173
+	JMP          done235
 
-overwrite172:
+overwrite234:
 	MOVQ    SI, AX
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -3872,22 +4992,22 @@ overwrite172:
 	VMOVUPD Z23, K1, 192(AX)
 	ADDQ    DI, AX
 
-done173:
-	JMP done157
+done235:
+	JMP done219
 
-wider170:
+wider232:
 	SUBQ $+8, R8
 
-done157:
-	JMP done150
+done219:
+	JMP done212
 
-case151:
+case213:
 	CMPQ rows+0(FP), $+5
-	JNE  case174
+	JNE  case236
 	CMPQ R8, $+32
-	JL   done176
+	JL   done238
 
-loop175:
+loop237:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -3940,7 +5060,7 @@ loop175:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop177:
+loop239:
 	VMOVUPD      (R10), Z20
 	VMOVUPD      64(R10), Z21
 	VMOVUPD      128(R10), Z22
@@ -3974,10 +5094,10 @@ loop177:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop177
+	JNZ          loop239
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite178
+	JE           overwrite240
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -4044,9 +5164,9 @@ loop177:
 	VMOVUPD      Z18, 128(R9)
 	VMOVUPD      Z19, 192(R9)
 	ADDQ         DI, R9
-	JMP          done179
+	JMP          done241
 
-overwrite178:
+overwrite240:
 	MOVQ    SI, R9
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -4094,20 +5214,20 @@ overwrite178:
 	VMOVUPD Z19, 192(R9)
 	ADDQ    DI, R9
 
-done179:
+done241:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop175
+	JGE  loop237
 
-done176:
+done238:
 	TESTQ      R8, R8
-	JZ         done180
+	JZ         done242
 	CMPQ       R8, $+8
-	JG         wider181
+	JG         wider243
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4132,7 +5252,7 @@ done176:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop182:
+loop244:
 	VMOVUPD.Z    (DX), K1, Z5
 	VBROADCASTSD (R8), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -4148,10 +5268,10 @@ loop182:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop182
+	JNZ          loop244
 	VBROADCASTSD alpha+24(FP), Z5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite183
+	JE           overwrite245
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z6
 	VFMADD213PD  Z6, Z5, Z0
@@ -4173,9 +5293,9 @@ loop182:
 	VFMADD213PD  Z0, Z5, Z4
 	VMOVUPD      Z4, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done184
+	JMP          done246
 
-overwrite183:
+overwrite245:
 	MOVQ    SI, AX
 	VMULPD  Z5, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -4193,13 +5313,13 @@ overwrite183:
 	VMOVUPD Z4, K1, (AX)
 	ADDQ    DI, AX
 
-done184:
-	JMP done180
+done246:
+	JMP done242
 
-wider181:
+wider243:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider185
+	JG         wider247
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4234,7 +5354,7 @@ wider181:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop186:
+loop248:
 	VMOVUPD      (DX), Z10
 	VMOVUPD.Z    64(DX), K1, Z11
 	VBROADCASTSD (R8), Z12
@@ -4256,10 +5376,10 @@ loop186:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop186
+	JNZ          loop248
 	VBROADCASTSD alpha+24(FP), Z10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite187
+	JE           overwrite249
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z11
 	VFMADD213PD  Z11, Z10, Z0
@@ -4296,9 +5416,9 @@ loop186:
 	VMOVUPD      Z8, (AX)
 	VMOVUPD      Z9, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done188
+	JMP          done250
 
-overwrite187:
+overwrite249:
 	MOVQ    SI, AX
 	VMULPD  Z10, Z0, Z0
 	VMULPD  Z10, Z1, Z1
@@ -4326,13 +5446,13 @@ overwrite187:
 	VMOVUPD Z9, K1, 64(AX)
 	ADDQ    DI, AX
 
-done188:
-	JMP done180
+done250:
+	JMP done242
 
-wider185:
+wider247:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider189
+	JG         wider251
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4377,7 +5497,7 @@ wider185:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop190:
+loop252:
 	VMOVUPD      (DX), Z15
 	VMOVUPD      64(DX), Z16
 	VMOVUPD.Z    128(DX), K1, Z17
@@ -4405,10 +5525,10 @@ loop190:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop190
+	JNZ          loop252
 	VBROADCASTSD alpha+24(FP), Z15
 	CMPB         add+144(FP), $0x00
-	JE           overwrite191
+	JE           overwrite253
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z16
 	VFMADD213PD  Z16, Z15, Z0
@@ -4460,9 +5580,9 @@ loop190:
 	VMOVUPD      Z13, 64(AX)
 	VMOVUPD      Z14, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done192
+	JMP          done254
 
-overwrite191:
+overwrite253:
 	MOVQ    SI, AX
 	VMULPD  Z15, Z0, Z0
 	VMULPD  Z15, Z1, Z1
@@ -4500,13 +5620,13 @@ overwrite191:
 	VMOVUPD Z14, K1, 128(AX)
 	ADDQ    DI, AX
 
-done192:
-	JMP done180
+done254:
+	JMP done242
 
-wider189:
+wider251:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider193
+	JG         wider255
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4561,7 +5681,7 @@ wider189:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop194:
+loop256:
 	VMOVUPD      (DX), Z20
 	VMOVUPD      64(DX), Z21
 	VMOVUPD      128(DX), Z22
@@ -4595,10 +5715,10 @@ loop194:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop194
+	JNZ          loop256
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite195
+	JE           overwrite257
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -4665,9 +5785,9 @@ loop194:
 	VMOVUPD      Z18, 128(AX)
 	VMOVUPD      Z19, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done196
+	JMP          done258
 
-overwrite195:
+overwrite257:
 	MOVQ    SI, AX
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -4715,22 +5835,22 @@ overwrite195:
 	VMOVUPD Z19, K1, 192(AX)
 	ADDQ    DI, AX
 
-done196:
-	JMP done180
+done258:
+	JMP done242
 
-wider193:
+wider255:
 	SUBQ $+8, R8
 
-done180:
-	JMP done150
+done242:
+	JMP done212
 
-case174:
+case236:
 	CMPQ rows+0(FP), $+4
-	JNE  case197
+	JNE  case259
 	CMPQ R8, $+32
-	JL   done199
+	JL   done261
 
-loop198:
+loop260:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -4774,7 +5894,7 @@ loop198:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop200:
+loop262:
 	VMOVUPD      (R10), Z16
 	VMOVUPD      64(R10), Z17
 	VMOVUPD      128(R10), Z18
@@ -4803,10 +5923,10 @@ loop200:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop200
+	JNZ          loop262
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite201
+	JE           overwrite263
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -4860,9 +5980,9 @@ loop200:
 	VMOVUPD      Z14, 128(R9)
 	VMOVUPD      Z15, 192(R9)
 	ADDQ         DI, R9
-	JMP          done202
+	JMP          done264
 
-overwrite201:
+overwrite263:
 	MOVQ    SI, R9
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -4901,20 +6021,20 @@ overwrite201:
 	VMOVUPD Z15, 192(R9)
 	ADDQ    DI, R9
 
-done202:
+done264:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop198
+	JGE  loop260
 
-done199:
+done261:
 	TESTQ      R8, R8
-	JZ         done203
+	JZ         done265
 	CMPQ       R8, $+8
-	JG         wider204
+	JG         wider266
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4936,7 +6056,7 @@ done199:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop205:
+loop267:
 	VMOVUPD.Z    (DX), K1, Z4
 	VBROADCASTSD (R8), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -4950,10 +6070,10 @@ loop205:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop205
+	JNZ          loop267
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite206
+	JE           overwrite268
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -4971,9 +6091,9 @@ loop205:
 	VFMADD213PD  Z0, Z4, Z3
 	VMOVUPD      Z3, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done207
+	JMP          done269
 
-overwrite206:
+overwrite268:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -4988,13 +6108,13 @@ overwrite206:
 	VMOVUPD Z3, K1, (AX)
 	ADDQ    DI, AX
 
-done207:
-	JMP done203
+done269:
+	JMP done265
 
-wider204:
+wider266:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider208
+	JG         wider270
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5024,7 +6144,7 @@ wider204:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop209:
+loop271:
 	VMOVUPD      (DX), Z8
 	VMOVUPD.Z    64(DX), K1, Z9
 	VBROADCASTSD (R8), Z10
@@ -5043,10 +6163,10 @@ loop209:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop209
+	JNZ          loop271
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite210
+	JE           overwrite272
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -5076,9 +6196,9 @@ loop209:
 	VMOVUPD      Z6, (AX)
 	VMOVUPD      Z7, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done211
+	JMP          done273
 
-overwrite210:
+overwrite272:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -5101,13 +6221,13 @@ overwrite210:
 	VMOVUPD Z7, K1, 64(AX)
 	ADDQ    DI, AX
 
-done211:
-	JMP done203
+done273:
+	JMP done265
 
-wider208:
+wider270:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider212
+	JG         wider274
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5145,7 +6265,7 @@ wider208:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop213:
+loop275:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD.Z    128(DX), K1, Z14
@@ -5169,10 +6289,10 @@ loop213:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop213
+	JNZ          loop275
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite214
+	JE           overwrite276
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -5214,9 +6334,9 @@ loop213:
 	VMOVUPD      Z10, 64(AX)
 	VMOVUPD      Z11, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done215
+	JMP          done277
 
-overwrite214:
+overwrite276:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -5247,13 +6367,13 @@ overwrite214:
 	VMOVUPD Z11, K1, 128(AX)
 	ADDQ    DI, AX
 
-done215:
-	JMP done203
+done277:
+	JMP done265
 
-wider212:
+wider274:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider216
+	JG         wider278
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5299,7 +6419,7 @@ wider212:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop217:
+loop279:
 	VMOVUPD      (DX), Z16
 	VMOVUPD      64(DX), Z17
 	VMOVUPD      128(DX), Z18
@@ -5328,10 +6448,10 @@ loop217:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop217
+	JNZ          loop279
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite218
+	JE           overwrite280
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -5385,9 +6505,9 @@ loop217:
 	VMOVUPD      Z14, 128(AX)
 	VMOVUPD      Z15, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done219
+	JMP          done281
 
-overwrite218:
+overwrite280:
 	MOVQ    SI, AX
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -5426,22 +6546,22 @@ overwrite218:
 	VMOVUPD Z15, K1, 192(AX)
 	ADDQ    DI, AX
 
-done219:
-	JMP done203
+done281:
+	JMP done265
 
-wider216:
+wider278:
 	SUBQ $+8, R8
 
-done203:
-	JMP done150
+done265:
+	JMP done212
 
-case197:
+case259:
 	CMPQ rows+0(FP), $+3
-	JNE  case220
+	JNE  case282
 	CMPQ R8, $+32
-	JL   done222
+	JL   done284
 
-loop221:
+loop283:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5474,7 +6594,7 @@ loop221:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop223:
+loop285:
 	VMOVUPD      (R10), Z12
 	VMOVUPD      64(R10), Z13
 	VMOVUPD      128(R10), Z14
@@ -5497,10 +6617,10 @@ loop223:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop223
+	JNZ          loop285
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite224
+	JE           overwrite286
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -5541,9 +6661,9 @@ loop223:
 	VMOVUPD      Z10, 128(R9)
 	VMOVUPD      Z11, 192(R9)
 	ADDQ         DI, R9
-	JMP          done225
+	JMP          done287
 
-overwrite224:
+overwrite286:
 	MOVQ    SI, R9
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -5573,20 +6693,20 @@ overwrite224:
 	VMOVUPD Z11, 192(R9)
 	ADDQ    DI, R9
 
-done225:
+done287:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop221
+	JGE  loop283
 
-done222:
+done284:
 	TESTQ      R8, R8
-	JZ         done226
+	JZ         done288
 	CMPQ       R8, $+8
-	JG         wider227
+	JG         wider289
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5603,7 +6723,7 @@ done222:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop228:
+loop290:
 	VMOVUPD.Z    (DX), K1, Z3
 	VBROADCASTSD (R8), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -5614,10 +6734,10 @@ loop228:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop228
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite229
+	JE           overwrite291
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -5631,9 +6751,9 @@ loop228:
 	VFMADD213PD  Z0, Z3, Z2
 	VMOVUPD      Z2, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done230
+	JMP          done292
 
-overwrite229:
+overwrite291:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -5645,13 +6765,13 @@ overwrite229:
 	VMOVUPD Z2, K1, (AX)
 	ADDQ    DI, AX
 
-done230:
-	JMP done226
+done292:
+	JMP done288
 
-wider227:
+wider289:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider231
+	JG         wider293
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5674,7 +6794,7 @@ wider227:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop232:
+loop294:
 	VMOVUPD      (DX), Z6
 	VMOVUPD.Z    64(DX), K1, Z7
 	VBROADCASTSD (R8), Z8
@@ -5689,10 +6809,10 @@ loop232:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop232
+	JNZ          loop294
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite233
+	JE           overwrite295
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -5715,9 +6835,9 @@ loop232:
 	VMOVUPD      Z4, (AX)
 	VMOVUPD      Z5, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done234
+	JMP          done296
 
-overwrite233:
+overwrite295:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -5735,13 +6855,13 @@ overwrite233:
 	VMOVUPD Z5, K1, 64(AX)
 	ADDQ    DI, AX
 
-done234:
-	JMP done226
+done296:
+	JMP done288
 
-wider231:
+wider293:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider235
+	JG         wider297
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5770,7 +6890,7 @@ wider231:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop236:
+loop298:
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
 	VMOVUPD.Z    128(DX), K1, Z11
@@ -5789,10 +6909,10 @@ loop236:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop236
+	JNZ          loop298
 	VBROADCASTSD alpha+24(FP), Z9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite237
+	JE           overwrite299
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z10
 	VFMADD213PD  Z10, Z9, Z0
@@ -5824,9 +6944,9 @@ loop236:
 	VMOVUPD      Z7, 64(AX)
 	VMOVUPD      Z8, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done238
+	JMP          done300
 
-overwrite237:
+overwrite299:
 	MOVQ    SI, AX
 	VMULPD  Z9, Z0, Z0
 	VMULPD  Z9, Z1, Z1
@@ -5850,13 +6970,13 @@ overwrite237:
 	VMOVUPD Z8, K1, 128(AX)
 	ADDQ    DI, AX
 
-done238:
-	JMP done226
+done300:
+	JMP done288
 
-wider235:
+wider297:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider239
+	JG         wider301
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5891,7 +7011,7 @@ wider235:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop240:
+loop302:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD      128(DX), Z14
@@ -5914,10 +7034,10 @@ loop240:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop240
+	JNZ          loop302
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite241
+	JE           overwrite303
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -5958,9 +7078,9 @@ loop240:
 	VMOVUPD      Z10, 128(AX)
 	VMOVUPD      Z11, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done242
+	JMP          done304
 
-overwrite241:
+overwrite303:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -5990,22 +7110,22 @@ overwrite241:
 	VMOVUPD Z11, K1, 192(AX)
 	ADDQ    DI, AX
 
-done242:
-	JMP done226
+done304:
+	JMP done288
 
-wider239:
+wider301:
 	SUBQ $+8, R8
 
-done226:
-	JMP done150
+done288:
+	JMP done212
 
-case220:
+case282:
 	CMPQ rows+0(FP), $+2
-	JNE  case243
+	JNE  case305
 	CMPQ R8, $+32
-	JL   done245
+	JL   done307
 
-loop244:
+loop306:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -6029,7 +7149,7 @@ loop244:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop246:
+loop308:
 	VMOVUPD      (R10), Z8
 	VMOVUPD      64(R10), Z9
 	VMOVUPD      128(R10), Z10
@@ -6047,10 +7167,10 @@ loop246:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop246
+	JNZ          loop308
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite247
+	JE           overwrite309
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6078,9 +7198,9 @@ loop246:
 	VMOVUPD      Z6, 128(R9)
 	VMOVUPD      Z7, 192(R9)
 	ADDQ         DI, R9
-	JMP          done248
+	JMP          done310
 
-overwrite247:
+overwrite309:
 	MOVQ    SI, R9
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -6101,20 +7221,20 @@ overwrite247:
 	VMOVUPD Z7, 192(R9)
 	ADDQ    DI, R9
 
-done248:
+done310:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop244
+	JGE  loop306
 
-done245:
+done307:
 	TESTQ      R8, R8
-	JZ         done249
+	JZ         done311
 	CMPQ       R8, $+8
-	JG         wider250
+	JG         wider312
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6128,7 +7248,7 @@ done245:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop251:
+loop313:
 	VMOVUPD.Z    (DX), K1, Z2
 	VBROADCASTSD (R8), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -6137,10 +7257,10 @@ loop251:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop251
+	JNZ          loop313
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite252
+	JE           overwrite314
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6150,9 +7270,9 @@ loop251:
 	VFMADD213PD  Z0, Z2, Z1
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done253
+	JMP          done315
 
-overwrite252:
+overwrite314:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6161,13 +7281,13 @@ overwrite252:
 	VMOVUPD Z1, K1, (AX)
 	ADDQ    DI, AX
 
-done253:
-	JMP done249
+done315:
+	JMP done311
 
-wider250:
+wider312:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider254
+	JG         wider316
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6185,7 +7305,7 @@ wider250:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop255:
+loop317:
 	VMOVUPD      (DX), Z4
 	VMOVUPD.Z    64(DX), K1, Z5
 	VBROADCASTSD (R8), Z6
@@ -6197,10 +7317,10 @@ loop255:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop255
+	JNZ          loop317
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite256
+	JE           overwrite318
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6216,9 +7336,9 @@ loop255:
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done257
+	JMP          done319
 
-overwrite256:
+overwrite318:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -6231,13 +7351,13 @@ overwrite256:
 	VMOVUPD Z3, K1, 64(AX)
 	ADDQ    DI, AX
 
-done257:
-	JMP done249
+done319:
+	JMP done311
 
-wider254:
+wider316:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider258
+	JG         wider320
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6259,7 +7379,7 @@ wider254:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop259:
+loop321:
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
 	VMOVUPD.Z    128(DX), K1, Z8
@@ -6274,10 +7394,10 @@ loop259:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop259
+	JNZ          loop321
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite260
+	JE           overwrite322
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6299,9 +7419,9 @@ loop259:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done261
+	JMP          done323
 
-overwrite260:
+overwrite322:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -6318,13 +7438,13 @@ overwrite260:
 	VMOVUPD Z5, K1, 128(AX)
 	ADDQ    DI, AX
 
-done261:
-	JMP done249
+done323:
+	JMP done311
 
-wider258:
+wider320:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider262
+	JG         wider324
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6350,7 +7470,7 @@ wider258:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop263:
+loop325:
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
 	VMOVUPD      128(DX), Z10
@@ -6368,10 +7488,10 @@ loop263:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop263
+	JNZ          loop325
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite264
+	JE           overwrite326
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6399,9 +7519,9 @@ loop263:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done265
+	JMP          done327
 
-overwrite264:
+overwrite326:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -6422,20 +7542,20 @@ overwrite264:
 	VMOVUPD Z7, K1, 192(AX)
 	ADDQ    DI, AX
 
-done265:
-	JMP done249
+done327:
+	JMP done311
 
-wider262:
+wider324:
 	SUBQ $+8, R8
 
-done249:
-	JMP done150
+done311:
+	JMP done212
 
-case243:
+case305:
 	CMPQ R8, $+32
-	JL   done267
+	JL   done329
 
-loop266:
+loop328:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
@@ -6450,7 +7570,7 @@ loop266:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop268:
+loop330:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      64(R9), Z5
 	VMOVUPD      128(R9), Z6
@@ -6463,10 +7583,10 @@ loop268:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop268
+	JNZ          loop330
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite269
+	JE           overwrite331
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6481,9 +7601,9 @@ loop268:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	ADDQ         DI, AX
-	JMP          done270
+	JMP          done332
 
-overwrite269:
+overwrite331:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -6495,20 +7615,20 @@ overwrite269:
 	VMOVUPD Z3, 192(AX)
 	ADDQ    DI, AX
 
-done270:
+done332:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop266
+	JGE  loop328
 
-done267:
+done329:
 	TESTQ      R8, R8
-	JZ         done271
+	JZ         done333
 	CMPQ       R8, $+8
-	JG         wider272
+	JG         wider334
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -6519,37 +7639,37 @@ done267:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop273:
+loop335:
 	VMOVUPD.Z    (DX), K1, Z1
 	VBROADCASTSD (AX), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop273
+	JNZ          loop335
 	VBROADCASTSD alpha+24(FP), Z1
 	CMPB         add+144(FP), $0x00
-	JE           overwrite274
+	JE           overwrite336
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done275
+	JMP          done337
 
-overwrite274:
+overwrite336:
 	MOVQ    SI, AX
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
 	ADDQ    DI, AX
 
-done275:
-	JMP done271
+done337:
+	JMP done333
 
-wider272:
+wider334:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider276
+	JG         wider338
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -6562,7 +7682,7 @@ wider272:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop277:
+loop339:
 	VMOVUPD      (DX), Z2
 	VMOVUPD.Z    64(DX), K1, Z3
 	VBROADCASTSD (AX), Z4
@@ -6571,10 +7691,10 @@ loop277:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop277
+	JNZ          loop339
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite278
+	JE           overwrite340
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6583,9 +7703,9 @@ loop277:
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done279
+	JMP          done341
 
-overwrite278:
+overwrite340:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMULPD  Z2, Z1, Z1
@@ -6593,13 +7713,13 @@ overwrite278:
 	VMOVUPD Z1, K1, 64(AX)
 	ADDQ    DI, AX
 
-done279:
-	JMP done271
+done341:
+	JMP done333
 
-wider276:
+wider338:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider280
+	JG         wider342
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -6614,7 +7734,7 @@ wider276:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop281:
+loop343:
 	VMOVUPD      (DX), Z3
 	VMOVUPD      64(DX), Z4
 	VMOVUPD.Z    128(DX), K1, Z5
@@ -6625,10 +7745,10 @@ loop281:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop281
+	JNZ          loop343
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite282
+	JE           overwrite344
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -6640,9 +7760,9 @@ loop281:
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done283
+	JMP          done345
 
-overwrite282:
+overwrite344:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMULPD  Z3, Z1, Z1
@@ -6652,13 +7772,13 @@ overwrite282:
 	VMOVUPD Z2, K1, 128(AX)
 	ADDQ    DI, AX
 
-done283:
-	JMP done271
+done345:
+	JMP done333
 
-wider280:
+wider342:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider284
+	JG         wider346
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -6675,7 +7795,7 @@ wider280:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop285:
+loop347:
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
 	VMOVUPD      128(DX), Z6
@@ -6688,10 +7808,10 @@ loop285:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop285
+	JNZ          loop347
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite286
+	JE           overwrite348
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6706,9 +7826,9 @@ loop285:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done287
+	JMP          done349
 
-overwrite286:
+overwrite348:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -6720,13 +7840,13 @@ overwrite286:
 	VMOVUPD Z3, K1, 192(AX)
 	ADDQ    DI, AX
 
-done287:
-	JMP done271
+done349:
+	JMP done333
 
-wider284:
+wider346:
 	SUBQ $+8, R8
 
-done271:
-done150:
+done333:
+done212:
 	VZEROUPPER
 	RET

@@ -22,6 +22,18 @@ func scale(y []float64, alpha float64, x []float64) {
 	scaleGo(y, alpha, x)
 }
 
+func multiply(z, x, y []float64) {
+	multiplyGo(z, x, y)
+}
+
+func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int) {
+	dotsGo(c, cStride, a, aStride, rows, x, xStride, count, n)
+}
+
+func sparseRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
+	sparseRowsGo(y, start, columns, values, x, width)
+}
+
 func matVec(y, a []float64, stride int, x []float64) {
 	matVecGo(y, a, stride, x)
 }

@@ -70,10 +70,28 @@ func (tr *trial) product(m, n int, add, transposed bool) {
 
 // calls runs each kernel with a short dimension m and a long one n.
 var calls = map[string]func(tr *trial, m, n int){
-	"Dot":    func(tr *trial, _, n int) { tr.record(Dot(tr.vector(n), tr.vector(n))) },
-	"MaxAbs": func(tr *trial, _, n int) { tr.record(MaxAbs(tr.vector(n))) },
-	"Axpy":   func(tr *trial, _, n int) { Axpy(tr.vector(n), 1.5, tr.vector(n)) },
-	"Scale":  func(tr *trial, _, n int) { Scale(tr.vector(n), 1.5, tr.vector(n)) },
+	"Dot":      func(tr *trial, _, n int) { tr.record(Dot(tr.vector(n), tr.vector(n))) },
+	"MaxAbs":   func(tr *trial, _, n int) { tr.record(MaxAbs(tr.vector(n))) },
+	"Axpy":     func(tr *trial, _, n int) { Axpy(tr.vector(n), 1.5, tr.vector(n)) },
+	"Scale":    func(tr *trial, _, n int) { Scale(tr.vector(n), 1.5, tr.vector(n)) },
+	"Multiply": func(tr *trial, _, n int) { Multiply(tr.vector(n), tr.vector(n), tr.vector(n)) },
+	"Dots": func(tr *trial, m, n int) {
+		d := Dots{Rows: m, Count: 1 + n%7, Length: n}
+		d.A, d.AStride = tr.matrix(m, n)
+		d.X, d.XStride = tr.matrix(d.Count, n)
+		d.C, d.CStride = tr.matrix(d.Count, m)
+		d.Run()
+	},
+	"SparseRows": func(tr *trial, m, n int) {
+		width, start, columns := 1<<(m%3), []int{0}, []int32{}
+		for range n {
+			for range tr.rng.IntN(m + 1) {
+				columns = append(columns, tr.rng.Int32N(20))
+			}
+			start = append(start, len(columns))
+		}
+		SparseRows(tr.vector(n*width), start, columns, tr.vector(len(columns)), tr.vector(20*width), width)
+	},
 	"MatVec": func(tr *trial, m, n int) {
 		a, stride := tr.matrix(m, n)
 		MatVec(tr.vector(m), a, stride, tr.vector(n))

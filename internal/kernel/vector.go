@@ -74,6 +74,20 @@ func scaleGo(y []float64, alpha float64, x []float64) {
 	}
 }
 
+// Multiply sets z = x∘y, entry by entry. y and z are at least as long as x, and any may be the same.
+func Multiply(z, x, y []float64) {
+	for ; len(x) > maxCall; x, y, z = x[maxCall:], y[maxCall:], z[maxCall:] {
+		multiply(z[:maxCall], x[:maxCall], y[:maxCall])
+	}
+	multiply(z[:len(x)], x, y[:len(x)])
+}
+
+func multiplyGo(z, x, y []float64) {
+	for i, xi := range x {
+		z[i] = xi * y[i]
+	}
+}
+
 // Norm returns ‖x‖₂, even where the squares would overflow or underflow.
 func Norm(x []float64) float64 {
 	if squares := Dot(x, x); squares > 0x1p-900 && squares <= math.MaxFloat64 {

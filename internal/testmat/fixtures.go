@@ -156,3 +156,24 @@ func BadInputs() map[error][]matrix.Dense {
 		},
 	}
 }
+
+// Sparse returns the nonzero entries of A as a sparse matrix.
+func Sparse(t testing.TB, a matrix.Dense) *matrix.CSR {
+	var is, js []int
+	var values []float64
+	for i := range a.Rows {
+		for j, x := range a.Row(i) {
+			if x != 0 {
+				is, js, values = append(is, i), append(js, j), append(values, x)
+			}
+		}
+	}
+	s, err := matrix.FromTriplets(a.Rows, a.Cols, is, js, values)
+	require.NoError(t, err)
+	return s
+}
+
+// Operators returns A as a dense matrix, a sparse one, and an operator of a caller's own.
+func Operators(t testing.TB, a matrix.Dense) []matrix.Operator {
+	return []matrix.Operator{a, Sparse(t, a), struct{ matrix.Operator }{a}}
+}

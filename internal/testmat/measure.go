@@ -73,6 +73,9 @@ func (s Scale) units(err float64) float64 {
 	return err / s.unit
 }
 
+// Residual returns the norm of a residual of A in units of n·ε·‖A‖_F.
+func (s Scale) Residual(norm float64) float64 { return s.units(math.Ldexp(norm, -s.exp)) }
+
 // Factored returns ‖A − U·M·Vᵀ‖_F in units of n·ε·‖A‖_F.
 func (s Scale) Factored(u, m, v matrix.Dense) float64 {
 	return s.units(Distance(s.a, Mul(Mul(u, s.shrink(m)), v.Transposed())))
@@ -98,6 +101,17 @@ func (s Scale) Eigenpairs(values []complex128, vectors matrix.Dense, left bool) 
 			norm = math.Hypot(norm, cmplx.Abs(entry(images, i)-lambda*entry(vectors, i)))
 		}
 		worst = max(worst, s.units(norm))
+	}
+	return worst
+}
+
+// Triplets returns the largest ‖A·v − σu‖ or ‖Aᵀ·u − σv‖ in units of n·ε·‖A‖_F.
+func (s Scale) Triplets(u matrix.Dense, values []float64, v matrix.Dense) (worst float64) {
+	for _, side := range [][2]matrix.Dense{{Mul(s.a, v), u}, {Mul(u.Transposed(), s.a).Transposed(), v}} {
+		for j, value := range values {
+			want := Scaled(side[1].View(0, j, side[1].Rows, 1), func(_, _ int) float64 { return math.Ldexp(value, -s.exp) })
+			worst = max(worst, s.units(Distance(side[0].View(0, j, want.Rows, 1), want)))
+		}
 	}
 	return worst
 }

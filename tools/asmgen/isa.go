@@ -188,8 +188,10 @@ func (s *isa) reduce(op func(...Op), vs ...vec) reg.Register {
 	if s.wide() {
 		s.VEXTRACTF64X4(U8(1), v, upper)
 		op(upper, v.AsY(), v.AsY())
+		s.VEXTRACTF64X2(U8(1), v.AsY(), upper.AsX()) // the older form cannot name registers 16 to 31
+	} else {
+		s.VEXTRACTF128(U8(1), v.AsY(), upper.AsX())
 	}
-	s.VEXTRACTF128(U8(1), v.AsY(), upper.AsX())
 	op(upper.AsX(), v.AsX(), v.AsX())
 	s.VUNPCKHPD(v.AsX(), v.AsX(), upper.AsX())
 	op(upper.AsX(), v.AsX(), v.AsX())

@@ -121,9 +121,9 @@ func (s *isa) stripsOf(a, cols gp, vectors int, body func(strip)) {
 	s.strips(cols, vectors, body, func() { s.ADDQ(I32(8*vectors*s.lanes), a) })
 }
 
-// rowGroups covers count rows from a, four at a time and then singly. It uses a and count up.
-func (s *isa) rowGroups(a, stride, count gp, body func(rows []gp)) {
-	for _, size := range []int{4, 1} {
+// rowGroups covers count rows from a, a group at a time and then singly. It uses a and count up.
+func (s *isa) rowGroups(a, stride, count gp, group int, body func(rows []gp)) {
+	for _, size := range []int{group, 1} {
 		s.countDown(count, size, func() {
 			body(s.rowPointers(a, stride, size))
 			s.LEAQ(Mem{Base: a, Index: stride, Scale: uint8(size)}, a)

@@ -50,6 +50,13 @@ func (s *isa) scale() {
 	})
 }
 
+func (s *isa) multiply() {
+	x, y, z := s.baseArg("x"), s.baseArg("y"), s.baseArg("z")
+	s.along(s.lenArg("x"), 4, func(c cursor) {
+		s.store(s.product(s.load(c.in(x), c.mask), s.load(c.in(y), c.mask)), c.in(z), c.mask)
+	})
+}
+
 // rowDots returns vectors whose lanes add up to the products of the rows with x.
 func (s *isa) rowDots(rows []gp, x, n gp) []vec {
 	sums := s.zeros(len(rows))
@@ -64,7 +71,7 @@ func (s *isa) rowDots(rows []gp, x, n gp) []vec {
 
 func (s *isa) matVec() {
 	x, y, n := s.baseArg("x"), s.baseArg("y"), s.lenArg("x")
-	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.lenArg("y"), func(rows []gp) {
+	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.lenArg("y"), 4, func(rows []gp) {
 		for i, sum := range s.rowDots(rows, x, n) {
 			s.VMOVSD(s.sum(sum), entry(y, i))
 		}
@@ -74,7 +81,7 @@ func (s *isa) matVec() {
 
 func (s *isa) addVecMat() {
 	x, y, n := s.baseArg("x"), s.baseArg("y"), s.lenArg("y")
-	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.lenArg("x"), func(rows []gp) {
+	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.lenArg("x"), 4, func(rows []gp) {
 		var weights []vec
 		for i := range rows {
 			weights = append(weights, s.broadcast(entry(x, i)))
@@ -124,7 +131,7 @@ func (s *isa) reflectLeft() {
 
 func (s *isa) reflectRight() {
 	v, n := s.baseArg("v"), s.lenArg("v")
-	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.intArg("rows"), func(rows []gp) {
+	s.rowGroups(s.baseArg("a"), s.strideArg("stride"), s.intArg("rows"), 4, func(rows []gp) {
 		weights := s.rowDots(rows, v, n)
 		for i, w := range weights {
 			total := s.sum(w)
