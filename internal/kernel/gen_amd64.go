@@ -94,6 +94,23 @@ func multiply(z, x, y []float64) {
 }
 
 //go:noescape
+func quadraticAVX2(z, x, y []float64, xx, yy, xy float64)
+
+//go:noescape
+func quadraticAVX512(z, x, y []float64, xx, yy, xy float64)
+
+func quadratic(z, x, y []float64, xx, yy, xy float64) {
+	switch active {
+	case avx512:
+		quadraticAVX512(z, x, y, xx, yy, xy)
+	case avx2:
+		quadraticAVX2(z, x, y, xx, yy, xy)
+	default:
+		quadraticGo(z, x, y, xx, yy, xy)
+	}
+}
+
+//go:noescape
 func dotsAVX2(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int)
 
 //go:noescape

@@ -357,20 +357,94 @@ done25:
 	VZEROUPPER
 	RET
 
+// func quadraticAVX2(z []float64, x []float64, y []float64, xx float64, yy float64, xy float64)
+// Requires: AVX, FMA3
+TEXT ·quadraticAVX2(SB), NOSPLIT, $0-96
+	MOVQ         x_base+24(FP), AX
+	MOVQ         y_base+48(FP), CX
+	MOVQ         z_base+0(FP), DX
+	VBROADCASTSD xx+72(FP), Y0
+	VBROADCASTSD yy+80(FP), Y1
+	VBROADCASTSD xy+88(FP), Y2
+	MOVQ         x_len+32(FP), BX
+	MOVQ         BX, SI
+	XORQ         BX, BX
+	CMPQ         SI, $+8
+	JL           done27
+
+loop26:
+	VMOVUPD     (AX)(BX*8), Y3
+	VMOVUPD     (CX)(BX*8), Y4
+	VMULPD      Y3, Y0, Y5
+	VMULPD      Y4, Y1, Y6
+	VMULPD      Y6, Y4, Y6
+	VFMADD231PD Y4, Y2, Y5
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPD     Y6, (DX)(BX*8)
+	VMOVUPD     32(AX)(BX*8), Y3
+	VMOVUPD     32(CX)(BX*8), Y4
+	VMULPD      Y3, Y0, Y5
+	VMULPD      Y4, Y1, Y6
+	VMULPD      Y6, Y4, Y6
+	VFMADD231PD Y4, Y2, Y5
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPD     Y6, 32(DX)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, SI
+	CMPQ        SI, $+8
+	JGE         loop26
+
+done27:
+	CMPQ SI, $+4
+	JL   done29
+
+loop28:
+	VMOVUPD     (AX)(BX*8), Y3
+	VMOVUPD     (CX)(BX*8), Y4
+	VMULPD      Y3, Y0, Y5
+	VMULPD      Y4, Y1, Y6
+	VMULPD      Y6, Y4, Y6
+	VFMADD231PD Y4, Y2, Y5
+	VFMADD231PD Y3, Y5, Y6
+	VMOVUPD     Y6, (DX)(BX*8)
+	ADDQ        $+4, BX
+	SUBQ        $+4, SI
+	CMPQ        SI, $+4
+	JGE         loop28
+
+done29:
+	TESTQ       SI, SI
+	JZ          done30
+	NEGQ        SI
+	LEAQ        laneMasks<>+0(SB), DI
+	VMOVUPD     32(DI)(SI*8), Y3
+	VMASKMOVPD  (AX)(BX*8), Y3, Y4
+	VMASKMOVPD  (CX)(BX*8), Y3, Y5
+	VMULPD      Y4, Y0, Y0
+	VMULPD      Y5, Y1, Y1
+	VMULPD      Y1, Y5, Y1
+	VFMADD231PD Y5, Y2, Y0
+	VFMADD231PD Y4, Y0, Y1
+	VMASKMOVPD  Y1, Y3, (DX)(BX*8)
+
+done30:
+	VZEROUPPER
+	RET
+
 // func dotsAVX2(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
 // Requires: AVX, FMA3
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-120
 	MOVQ c_base+0(FP), AX
 	CMPQ count+104(FP), $+4
-	JNE  case27
+	JNE  case32
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done29
+	JL   done34
 
-loop28:
+loop33:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -390,9 +464,9 @@ loop28:
 	MOVQ   R11, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done31
+	JL     done36
 
-loop30:
+loop35:
 	VMOVUPD     (CX)(R11*8), Y8
 	VMOVUPD     (SI)(R11*8), Y9
 	VMOVUPD     (DI)(R11*8), Y10
@@ -410,11 +484,11 @@ loop30:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop30
+	JGE         loop35
 
-done31:
+done36:
 	TESTQ       R12, R12
-	JZ          done32
+	JZ          done37
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y8
@@ -433,7 +507,7 @@ done31:
 	VFMADD231PD Y9, Y8, Y6
 	VFMADD231PD Y10, Y8, Y7
 
-done32:
+done37:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -483,13 +557,13 @@ done32:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop28
+	JGE          loop33
 
-done29:
+done34:
 	CMPQ BX, $+1
-	JL   done34
+	JL   done39
 
-loop33:
+loop38:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -504,9 +578,9 @@ loop33:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done36
+	JL     done41
 
-loop35:
+loop40:
 	VMOVUPD     (CX)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -519,11 +593,11 @@ loop35:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop35
+	JGE         loop40
 
-done36:
+done41:
 	TESTQ       R11, R11
-	JZ          done37
+	JZ          done42
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -537,7 +611,7 @@ done36:
 	VMASKMOVPD  (DI)(R10*8), Y4, Y4
 	VFMADD231PD Y5, Y4, Y3
 
-done37:
+done42:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -567,22 +641,22 @@ done37:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop33
+	JGE          loop38
 
-done34:
-	JMP done26
+done39:
+	JMP done31
 
-case27:
+case32:
 	CMPQ count+104(FP), $+3
-	JNE  case38
+	JNE  case43
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done40
+	JL   done45
 
-loop39:
+loop44:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -599,9 +673,9 @@ loop39:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done42
+	JL     done47
 
-loop41:
+loop46:
 	VMOVUPD     (CX)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVUPD     (DI)(R10*8), Y8
@@ -616,11 +690,11 @@ loop41:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop41
+	JGE         loop46
 
-done42:
+done47:
 	TESTQ       R11, R11
-	JZ          done43
+	JZ          done48
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y6
@@ -636,7 +710,7 @@ done42:
 	VFMADD231PD Y7, Y6, Y4
 	VFMADD231PD Y8, Y6, Y5
 
-done43:
+done48:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -675,13 +749,13 @@ done43:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop39
+	JGE          loop44
 
-done40:
+done45:
 	CMPQ BX, $+1
-	JL   done45
+	JL   done50
 
-loop44:
+loop49:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -694,9 +768,9 @@ loop44:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+4
-	JL     done47
+	JL     done52
 
-loop46:
+loop51:
 	VMOVUPD     (CX)(R9*8), Y3
 	VMOVUPD     (SI)(R9*8), Y4
 	VFMADD231PD Y3, Y4, Y0
@@ -707,11 +781,11 @@ loop46:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop46
+	JGE         loop51
 
-done47:
+done52:
 	TESTQ       R10, R10
-	JZ          done48
+	JZ          done53
 	NEGQ        R10
 	LEAQ        laneMasks<>+0(SB), R11
 	VMOVUPD     32(R11)(R10*8), Y3
@@ -723,7 +797,7 @@ done47:
 	VMASKMOVPD  (DI)(R9*8), Y3, Y3
 	VFMADD231PD Y4, Y3, Y2
 
-done48:
+done53:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -747,22 +821,22 @@ done48:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop44
+	JGE          loop49
 
-done45:
-	JMP done26
+done50:
+	JMP done31
 
-case38:
+case43:
 	CMPQ count+104(FP), $+2
-	JNE  case49
+	JNE  case54
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done51
+	JL   done56
 
-loop50:
+loop55:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -776,9 +850,9 @@ loop50:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+4
-	JL     done53
+	JL     done58
 
-loop52:
+loop57:
 	VMOVUPD     (CX)(R9*8), Y4
 	VMOVUPD     (SI)(R9*8), Y5
 	VMOVUPD     (DI)(R9*8), Y6
@@ -790,11 +864,11 @@ loop52:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop52
+	JGE         loop57
 
-done53:
+done58:
 	TESTQ       R10, R10
-	JZ          done54
+	JZ          done59
 	NEGQ        R10
 	LEAQ        laneMasks<>+0(SB), R11
 	VMOVUPD     32(R11)(R10*8), Y4
@@ -807,7 +881,7 @@ done53:
 	VFMADD231PD Y5, Y4, Y2
 	VFMADD231PD Y6, Y4, Y3
 
-done54:
+done59:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), SI
@@ -835,13 +909,13 @@ done54:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop50
+	JGE          loop55
 
-done51:
+done56:
 	CMPQ BX, $+1
-	JL   done56
+	JL   done61
 
-loop55:
+loop60:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -852,9 +926,9 @@ loop55:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done58
+	JL     done63
 
-loop57:
+loop62:
 	VMOVUPD     (CX)(R8*8), Y2
 	VMOVUPD     (SI)(R8*8), Y3
 	VFMADD231PD Y2, Y3, Y0
@@ -863,11 +937,11 @@ loop57:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop57
+	JGE         loop62
 
-done58:
+done63:
 	TESTQ       R9, R9
-	JZ          done59
+	JZ          done64
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y2
@@ -877,7 +951,7 @@ done58:
 	VMASKMOVPD  (DI)(R8*8), Y2, Y2
 	VFMADD231PD Y3, Y2, Y1
 
-done59:
+done64:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), SI
@@ -895,20 +969,20 @@ done59:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop55
+	JGE          loop60
 
-done56:
-	JMP done26
+done61:
+	JMP done31
 
-case49:
+case54:
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done61
+	JL   done66
 
-loop60:
+loop65:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -919,9 +993,9 @@ loop60:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done63
+	JL     done68
 
-loop62:
+loop67:
 	VMOVUPD     (CX)(R8*8), Y2
 	VMOVUPD     (SI)(R8*8), Y3
 	VMOVUPD     (DI)(R8*8), Y4
@@ -930,11 +1004,11 @@ loop62:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop62
+	JGE         loop67
 
-done63:
+done68:
 	TESTQ       R9, R9
-	JZ          done64
+	JZ          done69
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y2
@@ -944,7 +1018,7 @@ done63:
 	VFMADD231PD Y3, Y2, Y0
 	VFMADD231PD Y4, Y2, Y1
 
-done64:
+done69:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	VEXTRACTF128 $0x01, Y0, X2
@@ -961,13 +1035,13 @@ done64:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop60
+	JGE          loop65
 
-done61:
+done66:
 	CMPQ BX, $+1
-	JL   done66
+	JL   done71
 
-loop65:
+loop70:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -976,20 +1050,20 @@ loop65:
 	MOVQ   DI, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done68
+	JL     done73
 
-loop67:
+loop72:
 	VMOVUPD     (CX)(DI*8), Y1
 	VMOVUPD     (SI)(DI*8), Y2
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop67
+	JGE         loop72
 
-done68:
+done73:
 	TESTQ       R8, R8
-	JZ          done69
+	JZ          done74
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -997,7 +1071,7 @@ done68:
 	VMASKMOVPD  (SI)(DI*8), Y1, Y1
 	VFMADD231PD Y2, Y1, Y0
 
-done69:
+done74:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -1009,10 +1083,10 @@ done69:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop65
+	JGE          loop70
 
-done66:
-done26:
+done71:
+done31:
 	VZEROUPPER
 	RET
 
@@ -1030,44 +1104,6 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-128
 	DECQ R8
 	MOVQ (CX), R9
 	CMPQ width+120(FP), $+4
-	JNE  case71
-
-loop72:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done74
-
-loop73:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x02, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x02, R11
-	VFMADD231PD  (DX)(R11*8), Y1, Y0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop73
-
-done74:
-	VMOVUPD Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+8, CX
-	DECQ    R8
-	JNZ     loop72
-	JMP     done70
-
-case71:
-	CMPQ width+120(FP), $+3
-	JNE  case75
-	JMP  done70
-
-case75:
-	CMPQ width+120(FP), $+2
 	JNE  case76
 
 loop77:
@@ -1081,6 +1117,44 @@ loop78:
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
 	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x02, R11
+	VFMADD231PD  (DX)(R11*8), Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop78
+
+done79:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop77
+	JMP     done75
+
+case76:
+	CMPQ width+120(FP), $+3
+	JNE  case80
+	JMP  done75
+
+case80:
+	CMPQ width+120(FP), $+2
+	JNE  case81
+
+loop82:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done84
+
+loop83:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
 	SHLQ         $0x01, R11
 	PREFETCHT0   (DX)(R11*8)
 	VBROADCASTSD (SI)(R9*8), Y1
@@ -1089,24 +1163,24 @@ loop78:
 	VFMADD231PD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop78
+	JL           loop83
 
-done79:
+done84:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop77
-	JMP     done70
+	JNZ     loop82
+	JMP     done75
 
-case76:
-loop80:
+case81:
+loop85:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done82
+	JGE    done87
 
-loop81:
+loop86:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1117,16 +1191,16 @@ loop81:
 	VFMADD231SD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop81
+	JL           loop86
 
-done82:
+done87:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 	ADDQ   $+8, CX
 	DECQ   R8
-	JNZ    loop80
+	JNZ    loop85
 
-done70:
+done75:
 	VZEROUPPER
 	RET
 
@@ -1141,9 +1215,9 @@ TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done84
+	JL   done89
 
-loop83:
+loop88:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1154,9 +1228,9 @@ loop83:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done86
+	JL     done91
 
-loop85:
+loop90:
 	VMOVUPD     (AX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1169,11 +1243,11 @@ loop85:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop85
+	JGE         loop90
 
-done86:
+done91:
 	TESTQ       R12, R12
-	JZ          done87
+	JZ          done92
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1187,7 +1261,7 @@ done86:
 	VMASKMOVPD  (R10)(R11*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done87:
+done92:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1212,31 +1286,31 @@ done87:
 	LEAQ         (BX)(SI*4), BX
 	SUBQ         $+4, DI
 	CMPQ         DI, $+4
-	JGE          loop83
+	JGE          loop88
 
-done84:
+done89:
 	CMPQ DI, $+1
-	JL   done89
+	JL   done94
 
-loop88:
+loop93:
 	VXORPD Y0, Y0, Y0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done91
+	JL     done96
 
-loop90:
+loop95:
 	VMOVUPD     (AX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop90
+	JGE         loop95
 
-done91:
+done96:
 	TESTQ       R9, R9
-	JZ          done92
+	JZ          done97
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1244,7 +1318,7 @@ done91:
 	VMASKMOVPD  (BX)(R8*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done92:
+done97:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1254,9 +1328,9 @@ done92:
 	LEAQ         (BX)(SI*1), BX
 	SUBQ         $+1, DI
 	CMPQ         DI, $+1
-	JGE          loop88
+	JGE          loop93
 
-done89:
+done94:
 	VZEROUPPER
 	RET
 
@@ -1271,9 +1345,9 @@ TEXT ·addVecMatAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done94
+	JL   done99
 
-loop93:
+loop98:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1284,9 +1358,9 @@ loop93:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+4
-	JL           done96
+	JL           done101
 
-loop95:
+loop100:
 	VMOVUPD     (CX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y0, Y4
@@ -1300,11 +1374,11 @@ loop95:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop95
+	JGE         loop100
 
-done96:
+done101:
 	TESTQ       R12, R12
-	JZ          done97
+	JZ          done102
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1319,25 +1393,25 @@ done96:
 	VFMADD231PD Y0, Y3, Y5
 	VMASKMOVPD  Y5, Y4, (CX)(R11*8)
 
-done97:
+done102:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop93
+	JGE  loop98
 
-done94:
+done99:
 	CMPQ DI, $+1
-	JL   done99
+	JL   done104
 
-loop98:
+loop103:
 	VBROADCASTSD (AX), Y0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+4
-	JL           done101
+	JL           done106
 
-loop100:
+loop105:
 	VMOVUPD     (CX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1345,11 +1419,11 @@ loop100:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop100
+	JGE         loop105
 
-done101:
+done106:
 	TESTQ       R9, R9
-	JZ          done102
+	JZ          done107
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1358,14 +1432,14 @@ done101:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (CX)(R8*8)
 
-done102:
+done107:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop98
+	JGE  loop103
 
-done99:
+done104:
 	VZEROUPPER
 	RET
 
@@ -1377,9 +1451,9 @@ TEXT ·reflectLeftAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+16
-	JL   done104
+	JL   done109
 
-loop103:
+loop108:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -1388,7 +1462,7 @@ loop103:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop105:
+loop110:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1401,7 +1475,7 @@ loop105:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop105
+	JNZ          loop110
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
@@ -1411,7 +1485,7 @@ loop105:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop106:
+loop111:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1428,17 +1502,17 @@ loop106:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop106
+	JNZ          loop111
 	ADDQ         $+128, AX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop103
+	JGE          loop108
 
-done104:
+done109:
 	TESTQ   DX, DX
-	JZ      done107
+	JZ      done112
 	CMPQ    DX, $+4
-	JG      wider108
+	JG      wider113
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1447,20 +1521,20 @@ done104:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop109:
+loop114:
 	VBROADCASTSD (BX), Y2
 	VMASKMOVPD   (DX), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop109
+	JNZ          loop114
 	VBROADCASTSD tau+64(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop110:
+loop115:
 	VBROADCASTSD (DX), Y2
 	VMASKMOVPD   (AX), Y0, Y3
 	VFNMADD231PD Y1, Y2, Y3
@@ -1468,13 +1542,13 @@ loop110:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop110
-	JMP          done107
+	JNZ          loop115
+	JMP          done112
 
-wider108:
+wider113:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider111
+	JG      wider116
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1484,7 +1558,7 @@ wider108:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop112:
+loop117:
 	VBROADCASTSD (BX), Y3
 	VMOVUPD      (DX), Y4
 	VMASKMOVPD   32(DX), Y0, Y5
@@ -1493,14 +1567,14 @@ loop112:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop112
+	JNZ          loop117
 	VBROADCASTSD tau+64(FP), Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop113:
+loop118:
 	VBROADCASTSD (DX), Y3
 	VMOVUPD      (AX), Y4
 	VMASKMOVPD   32(AX), Y0, Y5
@@ -1511,13 +1585,13 @@ loop113:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop113
-	JMP          done107
+	JNZ          loop118
+	JMP          done112
 
-wider111:
+wider116:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider114
+	JG      wider119
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1528,7 +1602,7 @@ wider111:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop115:
+loop120:
 	VBROADCASTSD (BX), Y4
 	VMOVUPD      (DX), Y5
 	VMOVUPD      32(DX), Y6
@@ -1539,7 +1613,7 @@ loop115:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop115
+	JNZ          loop120
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
@@ -1547,7 +1621,7 @@ loop115:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop116:
+loop121:
 	VBROADCASTSD (DX), Y4
 	VMOVUPD      (AX), Y5
 	VMOVUPD      32(AX), Y6
@@ -1561,13 +1635,13 @@ loop116:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop116
-	JMP          done107
+	JNZ          loop121
+	JMP          done112
 
-wider114:
+wider119:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider117
+	JG      wider122
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1579,7 +1653,7 @@ wider114:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop118:
+loop123:
 	VBROADCASTSD (BX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
@@ -1592,7 +1666,7 @@ loop118:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop118
+	JNZ          loop123
 	VBROADCASTSD tau+64(FP), Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
@@ -1601,7 +1675,7 @@ loop118:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop119:
+loop124:
 	VBROADCASTSD (DX), Y5
 	VMOVUPD      (AX), Y6
 	VMOVUPD      32(AX), Y7
@@ -1618,13 +1692,13 @@ loop119:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop119
-	JMP          done107
+	JNZ          loop124
+	JMP          done112
 
-wider117:
+wider122:
 	SUBQ $+4, DX
 
-done107:
+done112:
 	VZEROUPPER
 	RET
 
@@ -1638,9 +1712,9 @@ TEXT ·reflectRightAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done121
+	JL   done126
 
-loop120:
+loop125:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -1651,9 +1725,9 @@ loop120:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done123
+	JL     done128
 
-loop122:
+loop127:
 	VMOVUPD     (AX)(R10*8), Y4
 	VMOVUPD     (DX)(R10*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1666,11 +1740,11 @@ loop122:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop122
+	JGE         loop127
 
-done123:
+done128:
 	TESTQ       R11, R11
-	JZ          done124
+	JZ          done129
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -1684,7 +1758,7 @@ done123:
 	VMASKMOVPD  (R9)(R10*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done124:
+done129:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1712,9 +1786,9 @@ done124:
 	MOVQ         CX, R11
 	XORQ         R10, R10
 	CMPQ         R11, $+4
-	JL           done126
+	JL           done131
 
-loop125:
+loop130:
 	VMOVUPD      (AX)(R10*8), Y4
 	VMOVUPD      (DX)(R10*8), Y5
 	VMOVUPD      (DI)(R10*8), Y6
@@ -1731,11 +1805,11 @@ loop125:
 	ADDQ         $+4, R10
 	SUBQ         $+4, R11
 	CMPQ         R11, $+4
-	JGE          loop125
+	JGE          loop130
 
-done126:
+done131:
 	TESTQ        R11, R11
-	JZ           done127
+	JZ           done132
 	NEGQ         R11
 	LEAQ         laneMasks<>+0(SB), R12
 	VMOVUPD      32(R12)(R11*8), Y4
@@ -1753,35 +1827,35 @@ done126:
 	VFNMADD231PD Y5, Y3, Y9
 	VMASKMOVPD   Y9, Y4, (R9)(R10*8)
 
-done127:
+done132:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop120
+	JGE  loop125
 
-done121:
+done126:
 	CMPQ SI, $+1
-	JL   done129
+	JL   done134
 
-loop128:
+loop133:
 	VXORPD Y0, Y0, Y0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done131
+	JL     done136
 
-loop130:
+loop135:
 	VMOVUPD     (AX)(DI*8), Y1
 	VMOVUPD     (DX)(DI*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop130
+	JGE         loop135
 
-done131:
+done136:
 	TESTQ       R8, R8
-	JZ          done132
+	JZ          done137
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -1789,7 +1863,7 @@ done131:
 	VMASKMOVPD  (DX)(DI*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done132:
+done137:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1799,9 +1873,9 @@ done132:
 	MOVQ         CX, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done134
+	JL           done139
 
-loop133:
+loop138:
 	VMOVUPD      (AX)(DI*8), Y1
 	VMOVUPD      (DX)(DI*8), Y2
 	VFNMADD231PD Y1, Y0, Y2
@@ -1809,11 +1883,11 @@ loop133:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop133
+	JGE          loop138
 
-done134:
+done139:
 	TESTQ        R8, R8
-	JZ           done135
+	JZ           done140
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y1
@@ -1822,13 +1896,13 @@ done134:
 	VFNMADD231PD Y2, Y0, Y3
 	VMASKMOVPD   Y3, Y1, (DX)(DI*8)
 
-done135:
+done140:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop128
+	JGE  loop133
 
-done129:
+done134:
 	VZEROUPPER
 	RET
 
@@ -1841,16 +1915,16 @@ TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-56
 	MOVQ cols+32(FP), DX
 	MOVQ q+48(FP), BX
 	CMPQ order+40(FP), $+4
-	JNE  case137
+	JNE  case142
 	LEAQ (AX)(CX*1), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), CX
 	MOVQ DX, R8
 	XORQ DX, DX
 	CMPQ R8, $+4
-	JL   done139
+	JL   done144
 
-loop138:
+loop143:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      (SI)(DX*8), Y1
 	VMOVUPD      (DI)(DX*8), Y2
@@ -1894,11 +1968,11 @@ loop138:
 	ADDQ         $+4, DX
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop138
+	JGE          loop143
 
-done139:
+done144:
 	TESTQ        R8, R8
-	JZ           done140
+	JZ           done145
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y0
@@ -1943,12 +2017,12 @@ done139:
 	VFMADD231PD  Y4, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(DX*8)
 
-done140:
-	JMP done136
+done145:
+	JMP done141
 
-case137:
+case142:
 	CMPQ         order+40(FP), $+3
-	JNE          case141
+	JNE          case146
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
@@ -1963,9 +2037,9 @@ case137:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+4
-	JL           done143
+	JL           done148
 
-loop142:
+loop147:
 	VMOVUPD     (AX)(DX*8), Y9
 	VMOVUPD     (BX)(DX*8), Y10
 	VMOVUPD     (CX)(DX*8), Y11
@@ -1984,11 +2058,11 @@ loop142:
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop142
+	JGE         loop147
 
-done143:
+done148:
 	TESTQ       SI, SI
-	JZ          done144
+	JZ          done149
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), DI
 	VMOVUPD     32(DI)(SI*8), Y9
@@ -2008,10 +2082,10 @@ done143:
 	VFMADD231PD Y12, Y8, Y0
 	VMASKMOVPD  Y0, Y9, (CX)(DX*8)
 
-done144:
-	JMP done136
+done149:
+	JMP done141
 
-case141:
+case146:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 32(BX), Y2
@@ -2020,9 +2094,9 @@ case141:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+4
-	JL           done146
+	JL           done151
 
-loop145:
+loop150:
 	VMOVUPD     (AX)(DX*8), Y4
 	VMOVUPD     (CX)(DX*8), Y5
 	VMULPD      Y4, Y0, Y6
@@ -2034,11 +2108,11 @@ loop145:
 	ADDQ        $+4, DX
 	SUBQ        $+4, BX
 	CMPQ        BX, $+4
-	JGE         loop145
+	JGE         loop150
 
-done146:
+done151:
 	TESTQ       BX, BX
-	JZ          done147
+	JZ          done152
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), SI
 	VMOVUPD     32(SI)(BX*8), Y4
@@ -2051,8 +2125,8 @@ done146:
 	VFMADD231PD Y6, Y3, Y0
 	VMASKMOVPD  Y0, Y4, (CX)(DX*8)
 
-done147:
-done136:
+done152:
+done141:
 	VZEROUPPER
 	RET
 
@@ -2065,7 +2139,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case149
+	JNE         case154
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2087,7 +2161,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop150:
+loop155:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2099,12 +2173,12 @@ loop150:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop150
-	JMP          done148
+	JNZ          loop155
+	JMP          done153
 
-case149:
+case154:
 	CMPQ        order+40(FP), $+3
-	JNE         case151
+	JNE         case156
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2118,7 +2192,7 @@ case149:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop152:
+loop157:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2130,16 +2204,16 @@ loop152:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop152
-	JMP          done148
+	JNZ          loop157
+	JMP          done153
 
-case151:
+case156:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop153:
+loop158:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -2147,9 +2221,9 @@ loop153:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop153
+	JNZ          loop158
 
-done148:
+done153:
 	VZEROUPPER
 	RET
 
@@ -2171,9 +2245,9 @@ TEXT ·bulgeStepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done155
+	JL           done160
 
-loop154:
+loop159:
 	VMOVUPD      (DX)(DI*8), Y5
 	VMOVUPD      (BX)(DI*8), Y6
 	VMOVUPD      (SI)(DI*8), Y7
@@ -2189,11 +2263,11 @@ loop154:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop154
+	JGE          loop159
 
-done155:
+done160:
 	TESTQ        R8, R8
-	JZ           done156
+	JZ           done161
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y5
@@ -2210,7 +2284,7 @@ done155:
 	VMASKMOVPD   Y7, Y5, (BX)(DI*8)
 	VMASKMOVPD   Y8, Y5, (SI)(DI*8)
 
-done156:
+done161:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -2228,7 +2302,7 @@ done156:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop157:
+loop162:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -2240,7 +2314,7 @@ loop157:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop157
+	JNZ          loop162
 	VZEROUPPER
 	RET
 
@@ -2252,9 +2326,9 @@ TEXT ·reflectChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done159
+	JL   done164
 
-loop158:
+loop163:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2267,7 +2341,7 @@ loop158:
 	VMOVUPD 64(DI), Y5
 	MOVQ    chain_len+48(FP), DI
 
-loop160:
+loop165:
 	VMOVUPD      (R8), Y6
 	VMOVUPD      32(R8), Y7
 	VMOVUPD      64(R8), Y8
@@ -2307,7 +2381,7 @@ loop160:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop160
+	JNZ          loop165
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2319,13 +2393,13 @@ loop160:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop158
+	JGE          loop163
 
-done159:
+done164:
 	TESTQ      DX, DX
-	JZ         done161
+	JZ         done166
 	CMPQ       DX, $+4
-	JG         wider162
+	JG         wider167
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2336,7 +2410,7 @@ done159:
 	VMASKMOVPD (BX), Y0, Y2
 	MOVQ       chain_len+48(FP), BX
 
-loop163:
+loop168:
 	VMASKMOVPD   (SI), Y0, Y3
 	VMOVAPD      Y1, Y4
 	VBROADCASTSD 8(DX), Y5
@@ -2356,17 +2430,17 @@ loop163:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop163
+	JNZ          loop168
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done161
+	JMP          done166
 
-wider162:
+wider167:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider164
+	JG         wider169
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2379,7 +2453,7 @@ wider162:
 	VMASKMOVPD 32(BX), Y0, Y4
 	MOVQ       chain_len+48(FP), BX
 
-loop165:
+loop170:
 	VMOVUPD      (SI), Y5
 	VMASKMOVPD   32(SI), Y0, Y6
 	VMOVAPD      Y1, Y7
@@ -2409,19 +2483,19 @@ loop165:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop165
+	JNZ          loop170
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done161
+	JMP          done166
 
-wider164:
+wider169:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider166
+	JG         wider171
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2436,7 +2510,7 @@ wider164:
 	VMASKMOVPD 64(BX), Y0, Y6
 	MOVQ       chain_len+48(FP), BX
 
-loop167:
+loop172:
 	VMOVUPD      (SI), Y7
 	VMOVUPD      32(SI), Y8
 	VMASKMOVPD   64(SI), Y0, Y9
@@ -2476,7 +2550,7 @@ loop167:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop167
+	JNZ          loop172
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
@@ -2485,12 +2559,12 @@ loop167:
 	VMOVUPD      Y5, 32(AX)
 	VMASKMOVPD   Y6, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done161
+	JMP          done166
 
-wider166:
+wider171:
 	SUBQ $+4, DX
 
-done161:
+done166:
 	VZEROUPPER
 	RET
 
@@ -2502,9 +2576,9 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done169
+	JL   done174
 
-loop168:
+loop173:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2513,7 +2587,7 @@ loop168:
 	VMOVUPD 64(SI), Y2
 	MOVQ    chain_len+48(FP), R8
 
-loop170:
+loop175:
 	VMOVUPD      (DI), Y3
 	VMOVUPD      32(DI), Y4
 	VMOVUPD      64(DI), Y5
@@ -2541,7 +2615,7 @@ loop170:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop170
+	JNZ          loop175
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2549,13 +2623,13 @@ loop170:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop168
+	JGE          loop173
 
-done169:
+done174:
 	TESTQ      DX, DX
-	JZ         done171
+	JZ         done176
 	CMPQ       DX, $+4
-	JG         wider172
+	JG         wider177
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2564,7 +2638,7 @@ done169:
 	VMASKMOVPD (AX), Y0, Y1
 	MOVQ       chain_len+48(FP), SI
 
-loop173:
+loop178:
 	VMASKMOVPD   (BX), Y0, Y2
 	VBROADCASTSD (DX), Y3
 	VBROADCASTSD 8(DX), Y4
@@ -2578,15 +2652,15 @@ loop173:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop173
+	JNZ          loop178
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done171
+	JMP          done176
 
-wider172:
+wider177:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider174
+	JG         wider179
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2596,7 +2670,7 @@ wider172:
 	VMASKMOVPD 32(AX), Y0, Y2
 	MOVQ       chain_len+48(FP), SI
 
-loop175:
+loop180:
 	VMOVUPD      (BX), Y3
 	VMASKMOVPD   32(BX), Y0, Y4
 	VBROADCASTSD (DX), Y5
@@ -2617,16 +2691,16 @@ loop175:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop175
+	JNZ          loop180
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done171
+	JMP          done176
 
-wider174:
+wider179:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider176
+	JG         wider181
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2637,7 +2711,7 @@ wider174:
 	VMASKMOVPD 64(AX), Y0, Y3
 	MOVQ       chain_len+48(FP), SI
 
-loop177:
+loop182:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VMASKMOVPD   64(BX), Y0, Y6
@@ -2665,17 +2739,17 @@ loop177:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop177
+	JNZ          loop182
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done171
+	JMP          done176
 
-wider176:
+wider181:
 	SUBQ $+4, DX
 
-done171:
+done176:
 	VZEROUPPER
 	RET
 
@@ -2691,13 +2765,13 @@ TEXT ·copyBlockAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop178:
+loop183:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+8
-	JL   done180
+	JL   done185
 
-loop179:
+loop184:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD 32(CX)(R8*8), Y0
@@ -2705,34 +2779,34 @@ loop179:
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop179
+	JGE     loop184
 
-done180:
+done185:
 	CMPQ R9, $+4
-	JL   done182
+	JL   done187
 
-loop181:
+loop186:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop181
+	JGE     loop186
 
-done182:
+done187:
 	TESTQ      R9, R9
-	JZ         done183
+	JZ         done188
 	NEGQ       R9
 	LEAQ       laneMasks<>+0(SB), R10
 	VMOVUPD    32(R10)(R9*8), Y0
 	VMASKMOVPD (CX)(R8*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*8)
 
-done183:
+done188:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop178
+	JNZ  loop183
 	VZEROUPPER
 	RET
 
@@ -2747,12 +2821,12 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+4, BX
 
-loop184:
+loop189:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+4, DI
 
-loop186:
+loop191:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -2788,21 +2862,21 @@ loop186:
 	VMOVUPD    Y0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done187
+	JE         done192
 	ADDQ       $+4, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop186
+	JMP        loop191
 
-done187:
+done192:
 	CMPQ    DX, BX
-	JE      done185
+	JE      done190
 	ADDQ    $+4, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop184
+	JMP     loop189
 
-done185:
+done190:
 	VZEROUPPER
 	RET
 
@@ -2821,11 +2895,11 @@ TEXT ·gemmRowsAVX2(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case189
+	JNE  case194
 	CMPQ R8, $+8
-	JL   done191
+	JL   done196
 
-loop190:
+loop195:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -2857,7 +2931,7 @@ loop190:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop192:
+loop197:
 	VMOVUPD      (R10), Y12
 	VMOVUPD      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -2882,10 +2956,10 @@ loop192:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop192
+	JNZ          loop197
 	VBROADCASTSD alpha+24(FP), Y12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite193
+	JE           overwrite198
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y13
 	VFMADD213PD  Y13, Y12, Y0
@@ -2929,9 +3003,9 @@ loop192:
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         DI, R9
-	JMP          done194
+	JMP          done199
 
-overwrite193:
+overwrite198:
 	MOVQ    SI, R9
 	VMULPD  Y12, Y0, Y0
 	VMULPD  Y12, Y1, Y1
@@ -2964,20 +3038,20 @@ overwrite193:
 	VMOVUPD Y11, 32(R9)
 	ADDQ    DI, R9
 
-done194:
+done199:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop190
+	JGE  loop195
 
-done191:
+done196:
 	TESTQ      R8, R8
-	JZ         done195
+	JZ         done200
 	CMPQ       R8, $+4
-	JG         wider196
+	JG         wider201
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3005,7 +3079,7 @@ done191:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop197:
+loop202:
 	VMASKMOVPD   (DX), Y0, Y7
 	VBROADCASTSD (R8), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -3023,10 +3097,10 @@ loop197:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop197
+	JNZ          loop202
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite198
+	JE           overwrite203
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -3052,9 +3126,9 @@ loop197:
 	VFMADD213PD  Y1, Y7, Y6
 	VMASKMOVPD   Y6, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done199
+	JMP          done204
 
-overwrite198:
+overwrite203:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3075,13 +3149,13 @@ overwrite198:
 	VMASKMOVPD Y6, Y0, (AX)
 	ADDQ       DI, AX
 
-done199:
-	JMP done195
+done204:
+	JMP done200
 
-wider196:
+wider201:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider200
+	JG         wider205
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3115,7 +3189,7 @@ wider196:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop201:
+loop206:
 	VMOVUPD      (DX), Y13
 	VMASKMOVPD   32(DX), Y0, Y14
 	VBROADCASTSD (R8), Y15
@@ -3140,10 +3214,10 @@ loop201:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop201
+	JNZ          loop206
 	VBROADCASTSD alpha+24(FP), Y13
 	CMPB         add+144(FP), $0x00
-	JE           overwrite202
+	JE           overwrite207
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y14
 	VFMADD213PD  Y14, Y13, Y1
@@ -3187,9 +3261,9 @@ loop201:
 	VMOVUPD      Y11, (AX)
 	VMASKMOVPD   Y12, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done203
+	JMP          done208
 
-overwrite202:
+overwrite207:
 	MOVQ       SI, AX
 	VMULPD     Y13, Y1, Y1
 	VMULPD     Y13, Y2, Y2
@@ -3222,22 +3296,22 @@ overwrite202:
 	VMASKMOVPD Y12, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done203:
-	JMP done195
+done208:
+	JMP done200
 
-wider200:
+wider205:
 	SUBQ $+4, R8
 
-done195:
-	JMP done188
+done200:
+	JMP done193
 
-case189:
+case194:
 	CMPQ rows+0(FP), $+5
-	JNE  case204
+	JNE  case209
 	CMPQ R8, $+8
-	JL   done206
+	JL   done211
 
-loop205:
+loop210:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3265,7 +3339,7 @@ loop205:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop207:
+loop212:
 	VMOVUPD      (R10), Y10
 	VMOVUPD      32(R10), Y11
 	VBROADCASTSD (R9), Y12
@@ -3287,10 +3361,10 @@ loop207:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop207
+	JNZ          loop212
 	VBROADCASTSD alpha+24(FP), Y10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite208
+	JE           overwrite213
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y11
 	VFMADD213PD  Y11, Y10, Y0
@@ -3327,9 +3401,9 @@ loop207:
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         DI, R9
-	JMP          done209
+	JMP          done214
 
-overwrite208:
+overwrite213:
 	MOVQ    SI, R9
 	VMULPD  Y10, Y0, Y0
 	VMULPD  Y10, Y1, Y1
@@ -3357,20 +3431,20 @@ overwrite208:
 	VMOVUPD Y9, 32(R9)
 	ADDQ    DI, R9
 
-done209:
+done214:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop205
+	JGE  loop210
 
-done206:
+done211:
 	TESTQ      R8, R8
-	JZ         done210
+	JZ         done215
 	CMPQ       R8, $+4
-	JG         wider211
+	JG         wider216
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3395,7 +3469,7 @@ done206:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop212:
+loop217:
 	VMASKMOVPD   (DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -3411,10 +3485,10 @@ loop212:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop212
+	JNZ          loop217
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite213
+	JE           overwrite218
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y7
 	VFMADD213PD  Y7, Y6, Y1
@@ -3436,9 +3510,9 @@ loop212:
 	VFMADD213PD  Y1, Y6, Y5
 	VMASKMOVPD   Y5, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done214
+	JMP          done219
 
-overwrite213:
+overwrite218:
 	MOVQ       SI, AX
 	VMULPD     Y6, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3456,13 +3530,13 @@ overwrite213:
 	VMASKMOVPD Y5, Y0, (AX)
 	ADDQ       DI, AX
 
-done214:
-	JMP done210
+done219:
+	JMP done215
 
-wider211:
+wider216:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider215
+	JG         wider220
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3492,7 +3566,7 @@ wider211:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop216:
+loop221:
 	VMOVUPD      (DX), Y11
 	VMASKMOVPD   32(DX), Y0, Y12
 	VBROADCASTSD (R8), Y13
@@ -3514,10 +3588,10 @@ loop216:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop216
+	JNZ          loop221
 	VBROADCASTSD alpha+24(FP), Y11
 	CMPB         add+144(FP), $0x00
-	JE           overwrite217
+	JE           overwrite222
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y12
 	VFMADD213PD  Y12, Y11, Y1
@@ -3554,9 +3628,9 @@ loop216:
 	VMOVUPD      Y9, (AX)
 	VMASKMOVPD   Y10, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done218
+	JMP          done223
 
-overwrite217:
+overwrite222:
 	MOVQ       SI, AX
 	VMULPD     Y11, Y1, Y1
 	VMULPD     Y11, Y2, Y2
@@ -3584,22 +3658,22 @@ overwrite217:
 	VMASKMOVPD Y10, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done218:
-	JMP done210
+done223:
+	JMP done215
 
-wider215:
+wider220:
 	SUBQ $+4, R8
 
-done210:
-	JMP done188
+done215:
+	JMP done193
 
-case204:
+case209:
 	CMPQ rows+0(FP), $+4
-	JNE  case219
+	JNE  case224
 	CMPQ R8, $+8
-	JL   done221
+	JL   done226
 
-loop220:
+loop225:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3623,7 +3697,7 @@ loop220:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop222:
+loop227:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R9), Y10
@@ -3642,10 +3716,10 @@ loop222:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop222
+	JNZ          loop227
 	VBROADCASTSD alpha+24(FP), Y8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite223
+	JE           overwrite228
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VFMADD213PD  Y9, Y8, Y0
@@ -3675,9 +3749,9 @@ loop222:
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         DI, R9
-	JMP          done224
+	JMP          done229
 
-overwrite223:
+overwrite228:
 	MOVQ    SI, R9
 	VMULPD  Y8, Y0, Y0
 	VMULPD  Y8, Y1, Y1
@@ -3700,20 +3774,20 @@ overwrite223:
 	VMOVUPD Y7, 32(R9)
 	ADDQ    DI, R9
 
-done224:
+done229:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop220
+	JGE  loop225
 
-done221:
+done226:
 	TESTQ      R8, R8
-	JZ         done225
+	JZ         done230
 	CMPQ       R8, $+4
-	JG         wider226
+	JG         wider231
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3735,7 +3809,7 @@ done221:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop227:
+loop232:
 	VMASKMOVPD   (DX), Y0, Y5
 	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -3749,10 +3823,10 @@ loop227:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop227
+	JNZ          loop232
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite228
+	JE           overwrite233
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -3770,9 +3844,9 @@ loop227:
 	VFMADD213PD  Y1, Y5, Y4
 	VMASKMOVPD   Y4, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done229
+	JMP          done234
 
-overwrite228:
+overwrite233:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3787,13 +3861,13 @@ overwrite228:
 	VMASKMOVPD Y4, Y0, (AX)
 	ADDQ       DI, AX
 
-done229:
-	JMP done225
+done234:
+	JMP done230
 
-wider226:
+wider231:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider230
+	JG         wider235
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3819,7 +3893,7 @@ wider226:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop231:
+loop236:
 	VMOVUPD      (DX), Y9
 	VMASKMOVPD   32(DX), Y0, Y10
 	VBROADCASTSD (R8), Y11
@@ -3838,10 +3912,10 @@ loop231:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop231
+	JNZ          loop236
 	VBROADCASTSD alpha+24(FP), Y9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite232
+	JE           overwrite237
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y10
 	VFMADD213PD  Y10, Y9, Y1
@@ -3871,9 +3945,9 @@ loop231:
 	VMOVUPD      Y7, (AX)
 	VMASKMOVPD   Y8, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done233
+	JMP          done238
 
-overwrite232:
+overwrite237:
 	MOVQ       SI, AX
 	VMULPD     Y9, Y1, Y1
 	VMULPD     Y9, Y2, Y2
@@ -3896,22 +3970,22 @@ overwrite232:
 	VMASKMOVPD Y8, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done233:
-	JMP done225
+done238:
+	JMP done230
 
-wider230:
+wider235:
 	SUBQ $+4, R8
 
-done225:
-	JMP done188
+done230:
+	JMP done193
 
-case219:
+case224:
 	CMPQ rows+0(FP), $+3
-	JNE  case234
+	JNE  case239
 	CMPQ R8, $+8
-	JL   done236
+	JL   done241
 
-loop235:
+loop240:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3929,7 +4003,7 @@ loop235:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop237:
+loop242:
 	VMOVUPD      (R10), Y6
 	VMOVUPD      32(R10), Y7
 	VBROADCASTSD (R9), Y8
@@ -3944,10 +4018,10 @@ loop237:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop237
+	JNZ          loop242
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite238
+	JE           overwrite243
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VFMADD213PD  Y7, Y6, Y0
@@ -3970,9 +4044,9 @@ loop237:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         DI, R9
-	JMP          done239
+	JMP          done244
 
-overwrite238:
+overwrite243:
 	MOVQ    SI, R9
 	VMULPD  Y6, Y0, Y0
 	VMULPD  Y6, Y1, Y1
@@ -3990,20 +4064,20 @@ overwrite238:
 	VMOVUPD Y5, 32(R9)
 	ADDQ    DI, R9
 
-done239:
+done244:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop235
+	JGE  loop240
 
-done236:
+done241:
 	TESTQ      R8, R8
-	JZ         done240
+	JZ         done245
 	CMPQ       R8, $+4
-	JG         wider241
+	JG         wider246
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4020,7 +4094,7 @@ done236:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop242:
+loop247:
 	VMASKMOVPD   (DX), Y0, Y4
 	VBROADCASTSD (R8), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -4031,10 +4105,10 @@ loop242:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop242
+	JNZ          loop247
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite243
+	JE           overwrite248
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y5
 	VFMADD213PD  Y5, Y4, Y1
@@ -4048,9 +4122,9 @@ loop242:
 	VFMADD213PD  Y1, Y4, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done244
+	JMP          done249
 
-overwrite243:
+overwrite248:
 	MOVQ       SI, AX
 	VMULPD     Y4, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4062,13 +4136,13 @@ overwrite243:
 	VMASKMOVPD Y3, Y0, (AX)
 	ADDQ       DI, AX
 
-done244:
-	JMP done240
+done249:
+	JMP done245
 
-wider241:
+wider246:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider245
+	JG         wider250
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4088,7 +4162,7 @@ wider241:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop246:
+loop251:
 	VMOVUPD      (DX), Y7
 	VMASKMOVPD   32(DX), Y0, Y8
 	VBROADCASTSD (R8), Y9
@@ -4103,10 +4177,10 @@ loop246:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop246
+	JNZ          loop251
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite247
+	JE           overwrite252
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -4129,9 +4203,9 @@ loop246:
 	VMOVUPD      Y5, (AX)
 	VMASKMOVPD   Y6, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done248
+	JMP          done253
 
-overwrite247:
+overwrite252:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMULPD     Y7, Y2, Y2
@@ -4149,22 +4223,22 @@ overwrite247:
 	VMASKMOVPD Y6, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done248:
-	JMP done240
+done253:
+	JMP done245
 
-wider245:
+wider250:
 	SUBQ $+4, R8
 
-done240:
-	JMP done188
+done245:
+	JMP done193
 
-case234:
+case239:
 	CMPQ rows+0(FP), $+2
-	JNE  case249
+	JNE  case254
 	CMPQ R8, $+8
-	JL   done251
+	JL   done256
 
-loop250:
+loop255:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4178,7 +4252,7 @@ loop250:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop252:
+loop257:
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
 	VBROADCASTSD (R9), Y6
@@ -4190,10 +4264,10 @@ loop252:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop252
+	JNZ          loop257
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite253
+	JE           overwrite258
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y5
 	VFMADD213PD  Y5, Y4, Y0
@@ -4209,9 +4283,9 @@ loop252:
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         DI, R9
-	JMP          done254
+	JMP          done259
 
-overwrite253:
+overwrite258:
 	MOVQ    SI, R9
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y4, Y1, Y1
@@ -4224,20 +4298,20 @@ overwrite253:
 	VMOVUPD Y3, 32(R9)
 	ADDQ    DI, R9
 
-done254:
+done259:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop250
+	JGE  loop255
 
-done251:
+done256:
 	TESTQ      R8, R8
-	JZ         done255
+	JZ         done260
 	CMPQ       R8, $+4
-	JG         wider256
+	JG         wider261
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4251,7 +4325,7 @@ done251:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop257:
+loop262:
 	VMASKMOVPD   (DX), Y0, Y3
 	VBROADCASTSD (R8), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -4260,10 +4334,10 @@ loop257:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop257
+	JNZ          loop262
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite258
+	JE           overwrite263
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4273,9 +4347,9 @@ loop257:
 	VFMADD213PD  Y1, Y3, Y2
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done259
+	JMP          done264
 
-overwrite258:
+overwrite263:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4284,13 +4358,13 @@ overwrite258:
 	VMASKMOVPD Y2, Y0, (AX)
 	ADDQ       DI, AX
 
-done259:
-	JMP done255
+done264:
+	JMP done260
 
-wider256:
+wider261:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider260
+	JG         wider265
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4306,7 +4380,7 @@ wider256:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop261:
+loop266:
 	VMOVUPD      (DX), Y5
 	VMASKMOVPD   32(DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
@@ -4318,10 +4392,10 @@ loop261:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop261
+	JNZ          loop266
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite262
+	JE           overwrite267
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -4337,9 +4411,9 @@ loop261:
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done263
+	JMP          done268
 
-overwrite262:
+overwrite267:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMULPD     Y5, Y2, Y2
@@ -4352,20 +4426,20 @@ overwrite262:
 	VMASKMOVPD Y4, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done263:
-	JMP done255
+done268:
+	JMP done260
 
-wider260:
+wider265:
 	SUBQ $+4, R8
 
-done255:
-	JMP done188
+done260:
+	JMP done193
 
-case249:
+case254:
 	CMPQ R8, $+8
-	JL   done265
+	JL   done270
 
-loop264:
+loop269:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	ADDQ       DI, AX
@@ -4375,7 +4449,7 @@ loop264:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop266:
+loop271:
 	VMOVUPD      (R9), Y2
 	VMOVUPD      32(R9), Y3
 	VBROADCASTSD (AX), Y4
@@ -4384,10 +4458,10 @@ loop266:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop266
+	JNZ          loop271
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite267
+	JE           overwrite272
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y3
 	VFMADD213PD  Y3, Y2, Y0
@@ -4396,9 +4470,9 @@ loop266:
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         DI, AX
-	JMP          done268
+	JMP          done273
 
-overwrite267:
+overwrite272:
 	MOVQ    SI, AX
 	VMULPD  Y2, Y0, Y0
 	VMULPD  Y2, Y1, Y1
@@ -4406,20 +4480,20 @@ overwrite267:
 	VMOVUPD Y1, 32(AX)
 	ADDQ    DI, AX
 
-done268:
+done273:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop264
+	JGE  loop269
 
-done265:
+done270:
 	TESTQ      R8, R8
-	JZ         done269
+	JZ         done274
 	CMPQ       R8, $+4
-	JG         wider270
+	JG         wider275
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4431,37 +4505,37 @@ done265:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop271:
+loop276:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop271
+	JNZ          loop276
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite272
+	JE           overwrite277
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done273
+	JMP          done278
 
-overwrite272:
+overwrite277:
 	MOVQ       SI, AX
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 	ADDQ       DI, AX
 
-done273:
-	JMP done269
+done278:
+	JMP done274
 
-wider270:
+wider275:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider274
+	JG         wider279
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4474,7 +4548,7 @@ wider270:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop275:
+loop280:
 	VMOVUPD      (DX), Y3
 	VMASKMOVPD   32(DX), Y0, Y4
 	VBROADCASTSD (AX), Y5
@@ -4483,10 +4557,10 @@ loop275:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop275
+	JNZ          loop280
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite276
+	JE           overwrite281
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4495,9 +4569,9 @@ loop275:
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done277
+	JMP          done282
 
-overwrite276:
+overwrite281:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMULPD     Y3, Y2, Y2
@@ -4505,13 +4579,13 @@ overwrite276:
 	VMASKMOVPD Y2, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done277:
-	JMP done269
+done282:
+	JMP done274
 
-wider274:
+wider279:
 	SUBQ $+4, R8
 
-done269:
-done188:
+done274:
+done193:
 	VZEROUPPER
 	RET

@@ -353,20 +353,94 @@ done25:
 	VZEROUPPER
 	RET
 
+// func quadraticAVX512(z []float64, x []float64, y []float64, xx float64, yy float64, xy float64)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·quadraticAVX512(SB), NOSPLIT, $0-96
+	MOVQ         x_base+24(FP), AX
+	MOVQ         y_base+48(FP), CX
+	MOVQ         z_base+0(FP), DX
+	VBROADCASTSD xx+72(FP), Z0
+	VBROADCASTSD yy+80(FP), Z1
+	VBROADCASTSD xy+88(FP), Z2
+	MOVQ         x_len+32(FP), BX
+	MOVQ         BX, SI
+	XORQ         BX, BX
+	CMPQ         SI, $+16
+	JL           done27
+
+loop26:
+	VMOVUPD     (AX)(BX*8), Z3
+	VMOVUPD     (CX)(BX*8), Z4
+	VMULPD      Z3, Z0, Z5
+	VMULPD      Z4, Z1, Z6
+	VMULPD      Z6, Z4, Z6
+	VFMADD231PD Z4, Z2, Z5
+	VFMADD231PD Z3, Z5, Z6
+	VMOVUPD     Z6, (DX)(BX*8)
+	VMOVUPD     64(AX)(BX*8), Z3
+	VMOVUPD     64(CX)(BX*8), Z4
+	VMULPD      Z3, Z0, Z5
+	VMULPD      Z4, Z1, Z6
+	VMULPD      Z6, Z4, Z6
+	VFMADD231PD Z4, Z2, Z5
+	VFMADD231PD Z3, Z5, Z6
+	VMOVUPD     Z6, 64(DX)(BX*8)
+	ADDQ        $+16, BX
+	SUBQ        $+16, SI
+	CMPQ        SI, $+16
+	JGE         loop26
+
+done27:
+	CMPQ SI, $+8
+	JL   done29
+
+loop28:
+	VMOVUPD     (AX)(BX*8), Z3
+	VMOVUPD     (CX)(BX*8), Z4
+	VMULPD      Z3, Z0, Z5
+	VMULPD      Z4, Z1, Z6
+	VMULPD      Z6, Z4, Z6
+	VFMADD231PD Z4, Z2, Z5
+	VFMADD231PD Z3, Z5, Z6
+	VMOVUPD     Z6, (DX)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, SI
+	CMPQ        SI, $+8
+	JGE         loop28
+
+done29:
+	TESTQ       SI, SI
+	JZ          done30
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVW       DI, K1
+	VMOVUPD.Z   (AX)(BX*8), K1, Z3
+	VMOVUPD.Z   (CX)(BX*8), K1, Z4
+	VMULPD      Z3, Z0, Z0
+	VMULPD      Z4, Z1, Z1
+	VMULPD      Z1, Z4, Z1
+	VFMADD231PD Z4, Z2, Z0
+	VFMADD231PD Z3, Z0, Z1
+	VMOVUPD     Z1, K1, (DX)(BX*8)
+
+done30:
+	VZEROUPPER
+	RET
+
 // func dotsAVX512(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotsAVX512(SB), NOSPLIT, $0-120
 	MOVQ c_base+0(FP), AX
 	CMPQ count+104(FP), $+4
-	JNE  case27
+	JNE  case32
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done29
+	JL   done34
 
-loop28:
+loop33:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -396,9 +470,9 @@ loop28:
 	MOVQ   R13, R14
 	XORQ   R13, R13
 	CMPQ   R14, $+8
-	JL     done31
+	JL     done36
 
-loop30:
+loop35:
 	VMOVUPD     (CX)(R13*8), Z16
 	VMOVUPD     (SI)(R13*8), Z17
 	VMOVUPD     (DI)(R13*8), Z18
@@ -426,11 +500,11 @@ loop30:
 	ADDQ        $+8, R13
 	SUBQ        $+8, R14
 	CMPQ        R14, $+8
-	JGE         loop30
+	JGE         loop35
 
-done31:
+done36:
 	TESTQ       R14, R14
-	JZ          done32
+	JZ          done37
 	MOVQ        $-1, R15
 	BZHIQ       R14, R15, R15
 	KMOVW       R15, K1
@@ -459,7 +533,7 @@ done31:
 	VFMADD231PD Z18, Z20, Z14
 	VFMADD231PD Z19, Z20, Z15
 
-done32:
+done37:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -581,13 +655,13 @@ done32:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop28
+	JGE           loop33
 
-done29:
+done34:
 	CMPQ BX, $+1
-	JL   done34
+	JL   done39
 
-loop33:
+loop38:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -602,9 +676,9 @@ loop33:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done36
+	JL     done41
 
-loop35:
+loop40:
 	VMOVUPD     (CX)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -617,11 +691,11 @@ loop35:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop35
+	JGE         loop40
 
-done36:
+done41:
 	TESTQ       R11, R11
-	JZ          done37
+	JZ          done42
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -635,7 +709,7 @@ done36:
 	VMOVUPD.Z   (DI)(R10*8), K1, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-done37:
+done42:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -673,22 +747,22 @@ done37:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop33
+	JGE           loop38
 
-done34:
-	JMP done26
+done39:
+	JMP done31
 
-case27:
+case32:
 	CMPQ count+104(FP), $+3
-	JNE  case38
+	JNE  case43
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done40
+	JL   done45
 
-loop39:
+loop44:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -713,9 +787,9 @@ loop39:
 	MOVQ   R12, R13
 	XORQ   R12, R12
 	CMPQ   R13, $+8
-	JL     done42
+	JL     done47
 
-loop41:
+loop46:
 	VMOVUPD     (CX)(R12*8), Z12
 	VMOVUPD     (SI)(R12*8), Z13
 	VMOVUPD     (DI)(R12*8), Z14
@@ -738,11 +812,11 @@ loop41:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop41
+	JGE         loop46
 
-done42:
+done47:
 	TESTQ       R13, R13
-	JZ          done43
+	JZ          done48
 	MOVQ        $-1, R14
 	BZHIQ       R13, R14, R14
 	KMOVW       R14, K1
@@ -766,7 +840,7 @@ done42:
 	VFMADD231PD Z14, Z16, Z10
 	VFMADD231PD Z15, Z16, Z11
 
-done43:
+done48:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -859,13 +933,13 @@ done43:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop39
+	JGE           loop44
 
-done40:
+done45:
 	CMPQ BX, $+1
-	JL   done45
+	JL   done50
 
-loop44:
+loop49:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -878,9 +952,9 @@ loop44:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+8
-	JL     done47
+	JL     done52
 
-loop46:
+loop51:
 	VMOVUPD     (CX)(R9*8), Z3
 	VMOVUPD     (SI)(R9*8), Z4
 	VFMADD231PD Z3, Z4, Z0
@@ -891,11 +965,11 @@ loop46:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop46
+	JGE         loop51
 
-done47:
+done52:
 	TESTQ       R10, R10
-	JZ          done48
+	JZ          done53
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVW       R11, K1
@@ -907,7 +981,7 @@ done47:
 	VMOVUPD.Z   (DI)(R9*8), K1, Z4
 	VFMADD231PD Z3, Z4, Z2
 
-done48:
+done53:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -937,22 +1011,22 @@ done48:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop44
+	JGE           loop49
 
-done45:
-	JMP done26
+done50:
+	JMP done31
 
-case38:
+case43:
 	CMPQ count+104(FP), $+2
-	JNE  case49
+	JNE  case54
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done51
+	JL   done56
 
-loop50:
+loop55:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -972,9 +1046,9 @@ loop50:
 	MOVQ   R11, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done53
+	JL     done58
 
-loop52:
+loop57:
 	VMOVUPD     (CX)(R11*8), Z8
 	VMOVUPD     (SI)(R11*8), Z9
 	VMOVUPD     (DI)(R11*8), Z10
@@ -992,11 +1066,11 @@ loop52:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop52
+	JGE         loop57
 
-done53:
+done58:
 	TESTQ       R12, R12
-	JZ          done54
+	JZ          done59
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1015,7 +1089,7 @@ done53:
 	VFMADD231PD Z10, Z12, Z6
 	VFMADD231PD Z11, Z12, Z7
 
-done54:
+done59:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), SI
@@ -1079,13 +1153,13 @@ done54:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop50
+	JGE           loop55
 
-done51:
+done56:
 	CMPQ BX, $+1
-	JL   done56
+	JL   done61
 
-loop55:
+loop60:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -1096,9 +1170,9 @@ loop55:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done58
+	JL     done63
 
-loop57:
+loop62:
 	VMOVUPD     (CX)(R8*8), Z2
 	VMOVUPD     (SI)(R8*8), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -1107,11 +1181,11 @@ loop57:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop57
+	JGE         loop62
 
-done58:
+done63:
 	TESTQ       R9, R9
-	JZ          done59
+	JZ          done64
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1121,7 +1195,7 @@ done58:
 	VMOVUPD.Z   (DI)(R8*8), K1, Z3
 	VFMADD231PD Z2, Z3, Z1
 
-done59:
+done64:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), SI
@@ -1143,20 +1217,20 @@ done59:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop55
+	JGE           loop60
 
-done56:
-	JMP done26
+done61:
+	JMP done31
 
-case49:
+case54:
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done61
+	JL   done66
 
-loop60:
+loop65:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -1171,9 +1245,9 @@ loop60:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done63
+	JL     done68
 
-loop62:
+loop67:
 	VMOVUPD     (CX)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z5
 	VMOVUPD     (DI)(R10*8), Z6
@@ -1186,11 +1260,11 @@ loop62:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop62
+	JGE         loop67
 
-done63:
+done68:
 	TESTQ       R11, R11
-	JZ          done64
+	JZ          done69
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -1204,7 +1278,7 @@ done63:
 	VFMADD231PD Z6, Z8, Z2
 	VFMADD231PD Z7, Z8, Z3
 
-done64:
+done69:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	VEXTRACTF64X4 $0x01, Z0, Y4
@@ -1239,13 +1313,13 @@ done64:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop60
+	JGE           loop65
 
-done61:
+done66:
 	CMPQ BX, $+1
-	JL   done66
+	JL   done71
 
-loop65:
+loop70:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -1254,20 +1328,20 @@ loop65:
 	MOVQ   DI, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done68
+	JL     done73
 
-loop67:
+loop72:
 	VMOVUPD     (CX)(DI*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop67
+	JGE         loop72
 
-done68:
+done73:
 	TESTQ       R8, R8
-	JZ          done69
+	JZ          done74
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -1275,7 +1349,7 @@ done68:
 	VMOVUPD.Z   (SI)(DI*8), K1, Z2
 	VFMADD231PD Z1, Z2, Z0
 
-done69:
+done74:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1289,10 +1363,10 @@ done69:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop65
+	JGE           loop70
 
-done66:
-done26:
+done71:
+done31:
 	VZEROUPPER
 	RET
 
@@ -1310,44 +1384,6 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-128
 	DECQ R8
 	MOVQ (CX), R9
 	CMPQ width+120(FP), $+4
-	JNE  case71
-
-loop72:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done74
-
-loop73:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x02, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x02, R11
-	VFMADD231PD  (DX)(R11*8), Y1, Y0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop73
-
-done74:
-	VMOVUPD Y0, (AX)
-	ADDQ    $+32, AX
-	ADDQ    $+8, CX
-	DECQ    R8
-	JNZ     loop72
-	JMP     done70
-
-case71:
-	CMPQ width+120(FP), $+3
-	JNE  case75
-	JMP  done70
-
-case75:
-	CMPQ width+120(FP), $+2
 	JNE  case76
 
 loop77:
@@ -1361,6 +1397,44 @@ loop78:
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
 	MOVLQZX      (BX)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (DX)(R11*8)
+	VBROADCASTSD (SI)(R9*8), Y1
+	MOVLQZX      (BX)(R9*4), R11
+	SHLQ         $0x02, R11
+	VFMADD231PD  (DX)(R11*8), Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop78
+
+done79:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, CX
+	DECQ    R8
+	JNZ     loop77
+	JMP     done75
+
+case76:
+	CMPQ width+120(FP), $+3
+	JNE  case80
+	JMP  done75
+
+case80:
+	CMPQ width+120(FP), $+2
+	JNE  case81
+
+loop82:
+	VXORPD Y0, Y0, Y0
+	MOVQ   8(CX), R10
+	CMPQ   R9, R10
+	JGE    done84
+
+loop83:
+	LEAQ         48(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (BX)(R11*4), R11
 	SHLQ         $0x01, R11
 	PREFETCHT0   (DX)(R11*8)
 	VBROADCASTSD (SI)(R9*8), Y1
@@ -1369,24 +1443,24 @@ loop78:
 	VFMADD231PD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop78
+	JL           loop83
 
-done79:
+done84:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop77
-	JMP     done70
+	JNZ     loop82
+	JMP     done75
 
-case76:
-loop80:
+case81:
+loop85:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done82
+	JGE    done87
 
-loop81:
+loop86:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1397,16 +1471,16 @@ loop81:
 	VFMADD231SD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop81
+	JL           loop86
 
-done82:
+done87:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 	ADDQ   $+8, CX
 	DECQ   R8
-	JNZ    loop80
+	JNZ    loop85
 
-done70:
+done75:
 	VZEROUPPER
 	RET
 
@@ -1421,9 +1495,9 @@ TEXT ·matVecAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done84
+	JL   done89
 
-loop83:
+loop88:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1434,9 +1508,9 @@ loop83:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done86
+	JL     done91
 
-loop85:
+loop90:
 	VMOVUPD     (AX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -1449,11 +1523,11 @@ loop85:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop85
+	JGE         loop90
 
-done86:
+done91:
 	TESTQ       R12, R12
-	JZ          done87
+	JZ          done92
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1467,7 +1541,7 @@ done86:
 	VMOVUPD.Z   (R10)(R11*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done87:
+done92:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -1500,31 +1574,31 @@ done87:
 	LEAQ          (BX)(SI*4), BX
 	SUBQ          $+4, DI
 	CMPQ          DI, $+4
-	JGE           loop83
+	JGE           loop88
 
-done84:
+done89:
 	CMPQ DI, $+1
-	JL   done89
+	JL   done94
 
-loop88:
+loop93:
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done91
+	JL     done96
 
-loop90:
+loop95:
 	VMOVUPD     (AX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop90
+	JGE         loop95
 
-done91:
+done96:
 	TESTQ       R9, R9
-	JZ          done92
+	JZ          done97
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1532,7 +1606,7 @@ done91:
 	VMOVUPD.Z   (BX)(R8*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done92:
+done97:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -1544,9 +1618,9 @@ done92:
 	LEAQ          (BX)(SI*1), BX
 	SUBQ          $+1, DI
 	CMPQ          DI, $+1
-	JGE           loop88
+	JGE           loop93
 
-done89:
+done94:
 	VZEROUPPER
 	RET
 
@@ -1561,9 +1635,9 @@ TEXT ·addVecMatAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done94
+	JL   done99
 
-loop93:
+loop98:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1574,9 +1648,9 @@ loop93:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+8
-	JL           done96
+	JL           done101
 
-loop95:
+loop100:
 	VMOVUPD     (CX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z0, Z4
@@ -1590,11 +1664,11 @@ loop95:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop95
+	JGE         loop100
 
-done96:
+done101:
 	TESTQ       R12, R12
-	JZ          done97
+	JZ          done102
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1609,25 +1683,25 @@ done96:
 	VFMADD231PD Z0, Z3, Z4
 	VMOVUPD     Z4, K1, (CX)(R11*8)
 
-done97:
+done102:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop93
+	JGE  loop98
 
-done94:
+done99:
 	CMPQ DI, $+1
-	JL   done99
+	JL   done104
 
-loop98:
+loop103:
 	VBROADCASTSD (AX), Z0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+8
-	JL           done101
+	JL           done106
 
-loop100:
+loop105:
 	VMOVUPD     (CX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -1635,11 +1709,11 @@ loop100:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop100
+	JGE         loop105
 
-done101:
+done106:
 	TESTQ       R9, R9
-	JZ          done102
+	JZ          done107
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1648,14 +1722,14 @@ done101:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(R8*8)
 
-done102:
+done107:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop98
+	JGE  loop103
 
-done99:
+done104:
 	VZEROUPPER
 	RET
 
@@ -1667,9 +1741,9 @@ TEXT ·reflectLeftAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+64
-	JL   done104
+	JL   done109
 
-loop103:
+loop108:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -1682,7 +1756,7 @@ loop103:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop105:
+loop110:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1703,7 +1777,7 @@ loop105:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop105
+	JNZ          loop110
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -1717,7 +1791,7 @@ loop105:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop106:
+loop111:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1746,17 +1820,17 @@ loop106:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop106
+	JNZ          loop111
 	ADDQ         $+512, AX
 	SUBQ         $+64, DX
 	CMPQ         DX, $+64
-	JGE          loop103
+	JGE          loop108
 
-done104:
+done109:
 	TESTQ  DX, DX
-	JZ     done107
+	JZ     done112
 	CMPQ   DX, $+8
-	JG     wider108
+	JG     wider113
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1765,20 +1839,20 @@ done104:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop109:
+loop114:
 	VBROADCASTSD (BX), Z1
 	VMOVUPD.Z    (DX), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop109
+	JNZ          loop114
 	VBROADCASTSD tau+64(FP), Z1
 	VMULPD       Z1, Z0, Z0
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop110:
+loop115:
 	VBROADCASTSD (DX), Z1
 	VMOVUPD.Z    (AX), K1, Z2
 	VFNMADD231PD Z0, Z1, Z2
@@ -1786,13 +1860,13 @@ loop110:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop110
-	JMP          done107
+	JNZ          loop115
+	JMP          done112
 
-wider108:
+wider113:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider111
+	JG     wider116
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1802,7 +1876,7 @@ wider108:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop112:
+loop117:
 	VBROADCASTSD (BX), Z2
 	VMOVUPD      (DX), Z3
 	VMOVUPD.Z    64(DX), K1, Z4
@@ -1811,14 +1885,14 @@ loop112:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop112
+	JNZ          loop117
 	VBROADCASTSD tau+64(FP), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop113:
+loop118:
 	VBROADCASTSD (DX), Z2
 	VMOVUPD      (AX), Z3
 	VMOVUPD.Z    64(AX), K1, Z4
@@ -1829,13 +1903,13 @@ loop113:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop113
-	JMP          done107
+	JNZ          loop118
+	JMP          done112
 
-wider111:
+wider116:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider114
+	JG     wider119
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1846,7 +1920,7 @@ wider111:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop115:
+loop120:
 	VBROADCASTSD (BX), Z3
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
@@ -1857,7 +1931,7 @@ loop115:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop115
+	JNZ          loop120
 	VBROADCASTSD tau+64(FP), Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
@@ -1865,7 +1939,7 @@ loop115:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop116:
+loop121:
 	VBROADCASTSD (DX), Z3
 	VMOVUPD      (AX), Z4
 	VMOVUPD      64(AX), Z5
@@ -1879,13 +1953,13 @@ loop116:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop116
-	JMP          done107
+	JNZ          loop121
+	JMP          done112
 
-wider114:
+wider119:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider117
+	JG     wider122
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1897,7 +1971,7 @@ wider114:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop118:
+loop123:
 	VBROADCASTSD (BX), Z4
 	VMOVUPD      (DX), Z5
 	VMOVUPD      64(DX), Z6
@@ -1910,7 +1984,7 @@ loop118:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop118
+	JNZ          loop123
 	VBROADCASTSD tau+64(FP), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
@@ -1919,7 +1993,7 @@ loop118:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop119:
+loop124:
 	VBROADCASTSD (DX), Z4
 	VMOVUPD      (AX), Z5
 	VMOVUPD      64(AX), Z6
@@ -1936,13 +2010,13 @@ loop119:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop119
-	JMP          done107
+	JNZ          loop124
+	JMP          done112
 
-wider117:
+wider122:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider120
+	JG     wider125
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1955,7 +2029,7 @@ wider117:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop121:
+loop126:
 	VBROADCASTSD (BX), Z5
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
@@ -1970,7 +2044,7 @@ loop121:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop121
+	JNZ          loop126
 	VBROADCASTSD tau+64(FP), Z5
 	VMULPD       Z5, Z0, Z0
 	VMULPD       Z5, Z1, Z1
@@ -1980,7 +2054,7 @@ loop121:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop122:
+loop127:
 	VBROADCASTSD (DX), Z5
 	VMOVUPD      (AX), Z6
 	VMOVUPD      64(AX), Z7
@@ -2000,13 +2074,13 @@ loop122:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop122
-	JMP          done107
+	JNZ          loop127
+	JMP          done112
 
-wider120:
+wider125:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider123
+	JG     wider128
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2020,7 +2094,7 @@ wider120:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop124:
+loop129:
 	VBROADCASTSD (BX), Z6
 	VMOVUPD      (DX), Z7
 	VMOVUPD      64(DX), Z8
@@ -2037,7 +2111,7 @@ loop124:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop124
+	JNZ          loop129
 	VBROADCASTSD tau+64(FP), Z6
 	VMULPD       Z6, Z0, Z0
 	VMULPD       Z6, Z1, Z1
@@ -2048,7 +2122,7 @@ loop124:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop125:
+loop130:
 	VBROADCASTSD (DX), Z6
 	VMOVUPD      (AX), Z7
 	VMOVUPD      64(AX), Z8
@@ -2071,13 +2145,13 @@ loop125:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop125
-	JMP          done107
+	JNZ          loop130
+	JMP          done112
 
-wider123:
+wider128:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider126
+	JG     wider131
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2092,7 +2166,7 @@ wider123:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop127:
+loop132:
 	VBROADCASTSD (BX), Z7
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
@@ -2111,7 +2185,7 @@ loop127:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop127
+	JNZ          loop132
 	VBROADCASTSD tau+64(FP), Z7
 	VMULPD       Z7, Z0, Z0
 	VMULPD       Z7, Z1, Z1
@@ -2123,7 +2197,7 @@ loop127:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop128:
+loop133:
 	VBROADCASTSD (DX), Z7
 	VMOVUPD      (AX), Z8
 	VMOVUPD      64(AX), Z9
@@ -2149,13 +2223,13 @@ loop128:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop128
-	JMP          done107
+	JNZ          loop133
+	JMP          done112
 
-wider126:
+wider131:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider129
+	JG     wider134
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2171,7 +2245,7 @@ wider126:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop130:
+loop135:
 	VBROADCASTSD (BX), Z8
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
@@ -2192,7 +2266,7 @@ loop130:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop130
+	JNZ          loop135
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -2205,7 +2279,7 @@ loop130:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop131:
+loop136:
 	VBROADCASTSD (DX), Z8
 	VMOVUPD      (AX), Z9
 	VMOVUPD      64(AX), Z10
@@ -2234,13 +2308,13 @@ loop131:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop131
-	JMP          done107
+	JNZ          loop136
+	JMP          done112
 
-wider129:
+wider134:
 	SUBQ $+8, DX
 
-done107:
+done112:
 	VZEROUPPER
 	RET
 
@@ -2254,9 +2328,9 @@ TEXT ·reflectRightAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done133
+	JL   done138
 
-loop132:
+loop137:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -2267,9 +2341,9 @@ loop132:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done135
+	JL     done140
 
-loop134:
+loop139:
 	VMOVUPD     (AX)(R10*8), Z4
 	VMOVUPD     (DX)(R10*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -2282,11 +2356,11 @@ loop134:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop134
+	JGE         loop139
 
-done135:
+done140:
 	TESTQ       R11, R11
-	JZ          done136
+	JZ          done141
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -2300,7 +2374,7 @@ done135:
 	VMOVUPD.Z   (R9)(R10*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done136:
+done141:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -2336,9 +2410,9 @@ done136:
 	MOVQ          CX, R11
 	XORQ          R10, R10
 	CMPQ          R11, $+8
-	JL            done138
+	JL            done143
 
-loop137:
+loop142:
 	VMOVUPD      (AX)(R10*8), Z4
 	VMOVUPD      (DX)(R10*8), Z5
 	VMOVUPD      (DI)(R10*8), Z6
@@ -2355,11 +2429,11 @@ loop137:
 	ADDQ         $+8, R10
 	SUBQ         $+8, R11
 	CMPQ         R11, $+8
-	JGE          loop137
+	JGE          loop142
 
-done138:
+done143:
 	TESTQ        R11, R11
-	JZ           done139
+	JZ           done144
 	MOVQ         $-1, R12
 	BZHIQ        R11, R12, R12
 	KMOVW        R12, K1
@@ -2377,35 +2451,35 @@ done138:
 	VFNMADD231PD Z4, Z3, Z8
 	VMOVUPD      Z8, K1, (R9)(R10*8)
 
-done139:
+done144:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop132
+	JGE  loop137
 
-done133:
+done138:
 	CMPQ SI, $+1
-	JL   done141
+	JL   done146
 
-loop140:
+loop145:
 	VXORPD Z0, Z0, Z0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done143
+	JL     done148
 
-loop142:
+loop147:
 	VMOVUPD     (AX)(DI*8), Z1
 	VMOVUPD     (DX)(DI*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop142
+	JGE         loop147
 
-done143:
+done148:
 	TESTQ       R8, R8
-	JZ          done144
+	JZ          done149
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -2413,7 +2487,7 @@ done143:
 	VMOVUPD.Z   (DX)(DI*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done144:
+done149:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -2425,9 +2499,9 @@ done144:
 	MOVQ          CX, R8
 	XORQ          DI, DI
 	CMPQ          R8, $+8
-	JL            done146
+	JL            done151
 
-loop145:
+loop150:
 	VMOVUPD      (AX)(DI*8), Z1
 	VMOVUPD      (DX)(DI*8), Z2
 	VFNMADD231PD Z1, Z0, Z2
@@ -2435,11 +2509,11 @@ loop145:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop145
+	JGE          loop150
 
-done146:
+done151:
 	TESTQ        R8, R8
-	JZ           done147
+	JZ           done152
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -2448,13 +2522,13 @@ done146:
 	VFNMADD231PD Z1, Z0, Z2
 	VMOVUPD      Z2, K1, (DX)(DI*8)
 
-done147:
+done152:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop140
+	JGE  loop145
 
-done141:
+done146:
 	VZEROUPPER
 	RET
 
@@ -2467,7 +2541,7 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         cols+32(FP), DX
 	MOVQ         q+48(FP), BX
 	CMPQ         order+40(FP), $+4
-	JNE          case149
+	JNE          case154
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2490,9 +2564,9 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         DX, DI
 	XORQ         DX, DX
 	CMPQ         DI, $+8
-	JL           done151
+	JL           done156
 
-loop150:
+loop155:
 	VMOVUPD     (AX)(DX*8), Z16
 	VMOVUPD     (BX)(DX*8), Z17
 	VMOVUPD     (SI)(DX*8), Z18
@@ -2520,11 +2594,11 @@ loop150:
 	ADDQ        $+8, DX
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop150
+	JGE         loop155
 
-done151:
+done156:
 	TESTQ       DI, DI
-	JZ          done152
+	JZ          done157
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
 	KMOVW       R8, K1
@@ -2553,12 +2627,12 @@ done151:
 	VFMADD231PD Z19, Z15, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done152:
-	JMP done148
+done157:
+	JMP done153
 
-case149:
+case154:
 	CMPQ         order+40(FP), $+3
-	JNE          case153
+	JNE          case158
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2573,9 +2647,9 @@ case149:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+8
-	JL           done155
+	JL           done160
 
-loop154:
+loop159:
 	VMOVUPD     (AX)(DX*8), Z9
 	VMOVUPD     (BX)(DX*8), Z10
 	VMOVUPD     (CX)(DX*8), Z11
@@ -2594,11 +2668,11 @@ loop154:
 	ADDQ        $+8, DX
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         loop154
+	JGE         loop159
 
-done155:
+done160:
 	TESTQ       SI, SI
-	JZ          done156
+	JZ          done161
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -2618,10 +2692,10 @@ done155:
 	VFMADD231PD Z11, Z8, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done156:
-	JMP done148
+done161:
+	JMP done153
 
-case153:
+case158:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 32(BX), Z2
@@ -2630,9 +2704,9 @@ case153:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+8
-	JL           done158
+	JL           done163
 
-loop157:
+loop162:
 	VMOVUPD     (AX)(DX*8), Z4
 	VMOVUPD     (CX)(DX*8), Z5
 	VMULPD      Z4, Z0, Z6
@@ -2644,11 +2718,11 @@ loop157:
 	ADDQ        $+8, DX
 	SUBQ        $+8, BX
 	CMPQ        BX, $+8
-	JGE         loop157
+	JGE         loop162
 
-done158:
+done163:
 	TESTQ       BX, BX
-	JZ          done159
+	JZ          done164
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2661,8 +2735,8 @@ done158:
 	VFMADD231PD Z5, Z3, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done159:
-done148:
+done164:
+done153:
 	VZEROUPPER
 	RET
 
@@ -2675,7 +2749,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case161
+	JNE         case166
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2697,7 +2771,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop162:
+loop167:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2709,12 +2783,12 @@ loop162:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop162
-	JMP          done160
+	JNZ          loop167
+	JMP          done165
 
-case161:
+case166:
 	CMPQ        order+40(FP), $+3
-	JNE         case163
+	JNE         case168
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2728,7 +2802,7 @@ case161:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop164:
+loop169:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2740,16 +2814,16 @@ loop164:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop164
-	JMP          done160
+	JNZ          loop169
+	JMP          done165
 
-case163:
+case168:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop165:
+loop170:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -2757,9 +2831,9 @@ loop165:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop165
+	JNZ          loop170
 
-done160:
+done165:
 	VZEROUPPER
 	RET
 
@@ -2781,9 +2855,9 @@ TEXT ·bulgeStepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+8
-	JL           done167
+	JL           done172
 
-loop166:
+loop171:
 	VMOVUPD      (DX)(DI*8), Z5
 	VMOVUPD      (BX)(DI*8), Z6
 	VMOVUPD      (SI)(DI*8), Z7
@@ -2799,11 +2873,11 @@ loop166:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop166
+	JGE          loop171
 
-done167:
+done172:
 	TESTQ        R8, R8
-	JZ           done168
+	JZ           done173
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -2820,7 +2894,7 @@ done167:
 	VMOVUPD      Z6, K1, (BX)(DI*8)
 	VMOVUPD      Z7, K1, (SI)(DI*8)
 
-done168:
+done173:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -2838,7 +2912,7 @@ done168:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop169:
+loop174:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -2850,7 +2924,7 @@ loop169:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop169
+	JNZ          loop174
 	VZEROUPPER
 	RET
 
@@ -2862,9 +2936,9 @@ TEXT ·reflectChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done171
+	JL   done176
 
-loop170:
+loop175:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2883,7 +2957,7 @@ loop170:
 	VMOVUPD 320(DI), Z11
 	MOVQ    chain_len+48(FP), DI
 
-loop172:
+loop177:
 	VMOVUPD      (R8), Z12
 	VMOVUPD      64(R8), Z13
 	VMOVUPD      128(R8), Z14
@@ -2953,7 +3027,7 @@ loop172:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop172
+	JNZ          loop177
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -2971,13 +3045,13 @@ loop172:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop170
+	JGE          loop175
 
-done171:
+done176:
 	TESTQ     DX, DX
-	JZ        done173
+	JZ        done178
 	CMPQ      DX, $+8
-	JG        wider174
+	JG        wider179
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -2988,7 +3062,7 @@ done171:
 	VMOVUPD.Z (BX), K1, Z1
 	MOVQ      chain_len+48(FP), BX
 
-loop175:
+loop180:
 	VMOVUPD.Z    (SI), K1, Z2
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 8(DX), Z4
@@ -3008,17 +3082,17 @@ loop175:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop175
+	JNZ          loop180
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider174:
+wider179:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider176
+	JG        wider181
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3031,7 +3105,7 @@ wider174:
 	VMOVUPD.Z 64(BX), K1, Z3
 	MOVQ      chain_len+48(FP), BX
 
-loop177:
+loop182:
 	VMOVUPD      (SI), Z4
 	VMOVUPD.Z    64(SI), K1, Z5
 	VMOVAPD      Z0, Z6
@@ -3061,19 +3135,19 @@ loop177:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop177
+	JNZ          loop182
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider176:
+wider181:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider178
+	JG        wider183
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3088,7 +3162,7 @@ wider176:
 	VMOVUPD.Z 128(BX), K1, Z5
 	MOVQ      chain_len+48(FP), BX
 
-loop179:
+loop184:
 	VMOVUPD      (SI), Z6
 	VMOVUPD      64(SI), Z7
 	VMOVUPD.Z    128(SI), K1, Z8
@@ -3128,7 +3202,7 @@ loop179:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop179
+	JNZ          loop184
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
@@ -3137,12 +3211,12 @@ loop179:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider178:
+wider183:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider180
+	JG        wider185
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3159,7 +3233,7 @@ wider178:
 	VMOVUPD.Z 192(BX), K1, Z7
 	MOVQ      chain_len+48(FP), BX
 
-loop181:
+loop186:
 	VMOVUPD      (SI), Z8
 	VMOVUPD      64(SI), Z9
 	VMOVUPD      128(SI), Z10
@@ -3209,7 +3283,7 @@ loop181:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop181
+	JNZ          loop186
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3220,12 +3294,12 @@ loop181:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider180:
+wider185:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider182
+	JG        wider187
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3244,7 +3318,7 @@ wider180:
 	VMOVUPD.Z 256(BX), K1, Z9
 	MOVQ      chain_len+48(FP), BX
 
-loop183:
+loop188:
 	VMOVUPD      (SI), Z10
 	VMOVUPD      64(SI), Z11
 	VMOVUPD      128(SI), Z12
@@ -3304,7 +3378,7 @@ loop183:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop183
+	JNZ          loop188
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3317,12 +3391,12 @@ loop183:
 	VMOVUPD      Z8, 192(AX)
 	VMOVUPD      Z9, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider182:
+wider187:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider184
+	JG        wider189
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3343,7 +3417,7 @@ wider182:
 	VMOVUPD.Z 320(BX), K1, Z11
 	MOVQ      chain_len+48(FP), BX
 
-loop185:
+loop190:
 	VMOVUPD      (SI), Z12
 	VMOVUPD      64(SI), Z13
 	VMOVUPD      128(SI), Z14
@@ -3413,7 +3487,7 @@ loop185:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop185
+	JNZ          loop190
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3428,12 +3502,12 @@ loop185:
 	VMOVUPD      Z10, 256(AX)
 	VMOVUPD      Z11, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done173
+	JMP          done178
 
-wider184:
+wider189:
 	SUBQ $+8, DX
 
-done173:
+done178:
 	VZEROUPPER
 	RET
 
@@ -3445,9 +3519,9 @@ TEXT ·rotateChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done187
+	JL   done192
 
-loop186:
+loop191:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -3459,7 +3533,7 @@ loop186:
 	VMOVUPD 320(SI), Z5
 	MOVQ    chain_len+48(FP), R8
 
-loop188:
+loop193:
 	VMOVUPD      (DI), Z6
 	VMOVUPD      64(DI), Z7
 	VMOVUPD      128(DI), Z8
@@ -3508,7 +3582,7 @@ loop188:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop188
+	JNZ          loop193
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -3519,13 +3593,13 @@ loop188:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop186
+	JGE          loop191
 
-done187:
+done192:
 	TESTQ     DX, DX
-	JZ        done189
+	JZ        done194
 	CMPQ      DX, $+8
-	JG        wider190
+	JG        wider195
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3534,7 +3608,7 @@ done187:
 	VMOVUPD.Z (AX), K1, Z0
 	MOVQ      chain_len+48(FP), SI
 
-loop191:
+loop196:
 	VMOVUPD.Z    (BX), K1, Z1
 	VBROADCASTSD (DX), Z2
 	VBROADCASTSD 8(DX), Z3
@@ -3548,15 +3622,15 @@ loop191:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop191
+	JNZ          loop196
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider190:
+wider195:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider192
+	JG        wider197
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3566,7 +3640,7 @@ wider190:
 	VMOVUPD.Z 64(AX), K1, Z1
 	MOVQ      chain_len+48(FP), SI
 
-loop193:
+loop198:
 	VMOVUPD      (BX), Z2
 	VMOVUPD.Z    64(BX), K1, Z3
 	VBROADCASTSD (DX), Z4
@@ -3587,16 +3661,16 @@ loop193:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop193
+	JNZ          loop198
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider192:
+wider197:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider194
+	JG        wider199
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3607,7 +3681,7 @@ wider192:
 	VMOVUPD.Z 128(AX), K1, Z2
 	MOVQ      chain_len+48(FP), SI
 
-loop195:
+loop200:
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
 	VMOVUPD.Z    128(BX), K1, Z5
@@ -3635,17 +3709,17 @@ loop195:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop195
+	JNZ          loop200
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider194:
+wider199:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider196
+	JG        wider201
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3657,7 +3731,7 @@ wider194:
 	VMOVUPD.Z 192(AX), K1, Z3
 	MOVQ      chain_len+48(FP), SI
 
-loop197:
+loop202:
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
 	VMOVUPD      128(BX), Z6
@@ -3692,18 +3766,18 @@ loop197:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop197
+	JNZ          loop202
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider196:
+wider201:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider198
+	JG        wider203
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3716,7 +3790,7 @@ wider196:
 	VMOVUPD.Z 256(AX), K1, Z4
 	MOVQ      chain_len+48(FP), SI
 
-loop199:
+loop204:
 	VMOVUPD      (BX), Z5
 	VMOVUPD      64(BX), Z6
 	VMOVUPD      128(BX), Z7
@@ -3758,19 +3832,19 @@ loop199:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop199
+	JNZ          loop204
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	VMOVUPD      Z4, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider198:
+wider203:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider200
+	JG        wider205
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3784,7 +3858,7 @@ wider198:
 	VMOVUPD.Z 320(AX), K1, Z5
 	MOVQ      chain_len+48(FP), SI
 
-loop201:
+loop206:
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
@@ -3833,7 +3907,7 @@ loop201:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop201
+	JNZ          loop206
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3841,12 +3915,12 @@ loop201:
 	VMOVUPD      Z4, 256(AX)
 	VMOVUPD      Z5, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done189
+	JMP          done194
 
-wider200:
+wider205:
 	SUBQ $+8, DX
 
-done189:
+done194:
 	VZEROUPPER
 	RET
 
@@ -3862,13 +3936,13 @@ TEXT ·copyBlockAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop202:
+loop207:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+32
-	JL   done204
+	JL   done209
 
-loop203:
+loop208:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD 64(CX)(R8*8), Z0
@@ -3880,34 +3954,34 @@ loop203:
 	ADDQ    $+32, R8
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop203
+	JGE     loop208
 
-done204:
+done209:
 	CMPQ R9, $+8
-	JL   done206
+	JL   done211
 
-loop205:
+loop210:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop205
+	JGE     loop210
 
-done206:
+done211:
 	TESTQ     R9, R9
-	JZ        done207
+	JZ        done212
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (CX)(R8*8), K1, Z0
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 
-done207:
+done212:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop202
+	JNZ  loop207
 	VZEROUPPER
 	RET
 
@@ -3922,12 +3996,12 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+8, BX
 
-loop208:
+loop213:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+8, DI
 
-loop210:
+loop215:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -3995,21 +4069,21 @@ loop210:
 	VMOVUPD    Z0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done211
+	JE         done216
 	ADDQ       $+8, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop210
+	JMP        loop215
 
-done211:
+done216:
 	CMPQ    DX, BX
-	JE      done209
+	JE      done214
 	ADDQ    $+8, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop208
+	JMP     loop213
 
-done209:
+done214:
 	VZEROUPPER
 	RET
 
@@ -4028,11 +4102,11 @@ TEXT ·gemmRowsAVX512(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case213
+	JNE  case218
 	CMPQ R8, $+32
-	JL   done215
+	JL   done220
 
-loop214:
+loop219:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -4094,7 +4168,7 @@ loop214:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop216:
+loop221:
 	VMOVUPD      (R10), Z24
 	VMOVUPD      64(R10), Z25
 	VMOVUPD      128(R10), Z26
@@ -4133,10 +4207,10 @@ loop216:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop216
+	JNZ          loop221
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite217
+	JE           overwrite222
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -4216,9 +4290,9 @@ loop216:
 	VMOVUPD      Z22, 128(R9)
 	VMOVUPD      Z23, 192(R9)
 	ADDQ         DI, R9
-	JMP          done218
+	JMP          done223
 
-overwrite217:
+overwrite222:
 	MOVQ    SI, R9
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -4275,20 +4349,20 @@ overwrite217:
 	VMOVUPD Z23, 192(R9)
 	ADDQ    DI, R9
 
-done218:
+done223:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop214
+	JGE  loop219
 
-done215:
+done220:
 	TESTQ      R8, R8
-	JZ         done219
+	JZ         done224
 	CMPQ       R8, $+8
-	JG         wider220
+	JG         wider225
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4316,7 +4390,7 @@ done215:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop221:
+loop226:
 	VMOVUPD.Z    (DX), K1, Z6
 	VBROADCASTSD (R8), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -4334,10 +4408,10 @@ loop221:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop221
+	JNZ          loop226
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite222
+	JE           overwrite227
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -4363,9 +4437,9 @@ loop221:
 	VFMADD213PD  Z0, Z6, Z5
 	VMOVUPD      Z5, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done223
+	JMP          done228
 
-overwrite222:
+overwrite227:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -4386,13 +4460,13 @@ overwrite222:
 	VMOVUPD Z5, K1, (AX)
 	ADDQ    DI, AX
 
-done223:
-	JMP done219
+done228:
+	JMP done224
 
-wider220:
+wider225:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider224
+	JG         wider229
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4432,7 +4506,7 @@ wider220:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop225:
+loop230:
 	VMOVUPD      (DX), Z12
 	VMOVUPD.Z    64(DX), K1, Z13
 	VBROADCASTSD (R8), Z14
@@ -4457,10 +4531,10 @@ loop225:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop225
+	JNZ          loop230
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite226
+	JE           overwrite231
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -4504,9 +4578,9 @@ loop225:
 	VMOVUPD      Z10, (AX)
 	VMOVUPD      Z11, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done227
+	JMP          done232
 
-overwrite226:
+overwrite231:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -4539,13 +4613,13 @@ overwrite226:
 	VMOVUPD Z11, K1, 64(AX)
 	ADDQ    DI, AX
 
-done227:
-	JMP done219
+done232:
+	JMP done224
 
-wider224:
+wider229:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider228
+	JG         wider233
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4597,7 +4671,7 @@ wider224:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop229:
+loop234:
 	VMOVUPD      (DX), Z18
 	VMOVUPD      64(DX), Z19
 	VMOVUPD.Z    128(DX), K1, Z20
@@ -4629,10 +4703,10 @@ loop229:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop229
+	JNZ          loop234
 	VBROADCASTSD alpha+24(FP), Z18
 	CMPB         add+144(FP), $0x00
-	JE           overwrite230
+	JE           overwrite235
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z19
 	VFMADD213PD  Z19, Z18, Z0
@@ -4694,9 +4768,9 @@ loop229:
 	VMOVUPD      Z16, 64(AX)
 	VMOVUPD      Z17, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done231
+	JMP          done236
 
-overwrite230:
+overwrite235:
 	MOVQ    SI, AX
 	VMULPD  Z18, Z0, Z0
 	VMULPD  Z18, Z1, Z1
@@ -4741,13 +4815,13 @@ overwrite230:
 	VMOVUPD Z17, K1, 128(AX)
 	ADDQ    DI, AX
 
-done231:
-	JMP done219
+done236:
+	JMP done224
 
-wider228:
+wider233:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider232
+	JG         wider237
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4811,7 +4885,7 @@ wider228:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop233:
+loop238:
 	VMOVUPD      (DX), Z24
 	VMOVUPD      64(DX), Z25
 	VMOVUPD      128(DX), Z26
@@ -4850,10 +4924,10 @@ loop233:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop233
+	JNZ          loop238
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite234
+	JE           overwrite239
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -4933,9 +5007,9 @@ loop233:
 	VMOVUPD      Z22, 128(AX)
 	VMOVUPD      Z23, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done235
+	JMP          done240
 
-overwrite234:
+overwrite239:
 	MOVQ    SI, AX
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -4992,22 +5066,22 @@ overwrite234:
 	VMOVUPD Z23, K1, 192(AX)
 	ADDQ    DI, AX
 
-done235:
-	JMP done219
+done240:
+	JMP done224
 
-wider232:
+wider237:
 	SUBQ $+8, R8
 
-done219:
-	JMP done212
+done224:
+	JMP done217
 
-case213:
+case218:
 	CMPQ rows+0(FP), $+5
-	JNE  case236
+	JNE  case241
 	CMPQ R8, $+32
-	JL   done238
+	JL   done243
 
-loop237:
+loop242:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5060,7 +5134,7 @@ loop237:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop239:
+loop244:
 	VMOVUPD      (R10), Z20
 	VMOVUPD      64(R10), Z21
 	VMOVUPD      128(R10), Z22
@@ -5094,10 +5168,10 @@ loop239:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop239
+	JNZ          loop244
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite240
+	JE           overwrite245
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -5164,9 +5238,9 @@ loop239:
 	VMOVUPD      Z18, 128(R9)
 	VMOVUPD      Z19, 192(R9)
 	ADDQ         DI, R9
-	JMP          done241
+	JMP          done246
 
-overwrite240:
+overwrite245:
 	MOVQ    SI, R9
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -5214,20 +5288,20 @@ overwrite240:
 	VMOVUPD Z19, 192(R9)
 	ADDQ    DI, R9
 
-done241:
+done246:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop237
+	JGE  loop242
 
-done238:
+done243:
 	TESTQ      R8, R8
-	JZ         done242
+	JZ         done247
 	CMPQ       R8, $+8
-	JG         wider243
+	JG         wider248
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5252,7 +5326,7 @@ done238:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop244:
+loop249:
 	VMOVUPD.Z    (DX), K1, Z5
 	VBROADCASTSD (R8), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -5268,10 +5342,10 @@ loop244:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop244
+	JNZ          loop249
 	VBROADCASTSD alpha+24(FP), Z5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite245
+	JE           overwrite250
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z6
 	VFMADD213PD  Z6, Z5, Z0
@@ -5293,9 +5367,9 @@ loop244:
 	VFMADD213PD  Z0, Z5, Z4
 	VMOVUPD      Z4, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done246
+	JMP          done251
 
-overwrite245:
+overwrite250:
 	MOVQ    SI, AX
 	VMULPD  Z5, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -5313,13 +5387,13 @@ overwrite245:
 	VMOVUPD Z4, K1, (AX)
 	ADDQ    DI, AX
 
-done246:
-	JMP done242
+done251:
+	JMP done247
 
-wider243:
+wider248:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider247
+	JG         wider252
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5354,7 +5428,7 @@ wider243:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop248:
+loop253:
 	VMOVUPD      (DX), Z10
 	VMOVUPD.Z    64(DX), K1, Z11
 	VBROADCASTSD (R8), Z12
@@ -5376,10 +5450,10 @@ loop248:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop248
+	JNZ          loop253
 	VBROADCASTSD alpha+24(FP), Z10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite249
+	JE           overwrite254
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z11
 	VFMADD213PD  Z11, Z10, Z0
@@ -5416,9 +5490,9 @@ loop248:
 	VMOVUPD      Z8, (AX)
 	VMOVUPD      Z9, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done250
+	JMP          done255
 
-overwrite249:
+overwrite254:
 	MOVQ    SI, AX
 	VMULPD  Z10, Z0, Z0
 	VMULPD  Z10, Z1, Z1
@@ -5446,13 +5520,13 @@ overwrite249:
 	VMOVUPD Z9, K1, 64(AX)
 	ADDQ    DI, AX
 
-done250:
-	JMP done242
+done255:
+	JMP done247
 
-wider247:
+wider252:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider251
+	JG         wider256
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5497,7 +5571,7 @@ wider247:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop252:
+loop257:
 	VMOVUPD      (DX), Z15
 	VMOVUPD      64(DX), Z16
 	VMOVUPD.Z    128(DX), K1, Z17
@@ -5525,10 +5599,10 @@ loop252:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop252
+	JNZ          loop257
 	VBROADCASTSD alpha+24(FP), Z15
 	CMPB         add+144(FP), $0x00
-	JE           overwrite253
+	JE           overwrite258
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z16
 	VFMADD213PD  Z16, Z15, Z0
@@ -5580,9 +5654,9 @@ loop252:
 	VMOVUPD      Z13, 64(AX)
 	VMOVUPD      Z14, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done254
+	JMP          done259
 
-overwrite253:
+overwrite258:
 	MOVQ    SI, AX
 	VMULPD  Z15, Z0, Z0
 	VMULPD  Z15, Z1, Z1
@@ -5620,13 +5694,13 @@ overwrite253:
 	VMOVUPD Z14, K1, 128(AX)
 	ADDQ    DI, AX
 
-done254:
-	JMP done242
+done259:
+	JMP done247
 
-wider251:
+wider256:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider255
+	JG         wider260
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5681,7 +5755,7 @@ wider251:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop256:
+loop261:
 	VMOVUPD      (DX), Z20
 	VMOVUPD      64(DX), Z21
 	VMOVUPD      128(DX), Z22
@@ -5715,10 +5789,10 @@ loop256:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop256
+	JNZ          loop261
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite257
+	JE           overwrite262
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -5785,9 +5859,9 @@ loop256:
 	VMOVUPD      Z18, 128(AX)
 	VMOVUPD      Z19, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done258
+	JMP          done263
 
-overwrite257:
+overwrite262:
 	MOVQ    SI, AX
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -5835,22 +5909,22 @@ overwrite257:
 	VMOVUPD Z19, K1, 192(AX)
 	ADDQ    DI, AX
 
-done258:
-	JMP done242
+done263:
+	JMP done247
 
-wider255:
+wider260:
 	SUBQ $+8, R8
 
-done242:
-	JMP done212
+done247:
+	JMP done217
 
-case236:
+case241:
 	CMPQ rows+0(FP), $+4
-	JNE  case259
+	JNE  case264
 	CMPQ R8, $+32
-	JL   done261
+	JL   done266
 
-loop260:
+loop265:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5894,7 +5968,7 @@ loop260:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop262:
+loop267:
 	VMOVUPD      (R10), Z16
 	VMOVUPD      64(R10), Z17
 	VMOVUPD      128(R10), Z18
@@ -5923,10 +5997,10 @@ loop262:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop262
+	JNZ          loop267
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite263
+	JE           overwrite268
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -5980,9 +6054,9 @@ loop262:
 	VMOVUPD      Z14, 128(R9)
 	VMOVUPD      Z15, 192(R9)
 	ADDQ         DI, R9
-	JMP          done264
+	JMP          done269
 
-overwrite263:
+overwrite268:
 	MOVQ    SI, R9
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6021,20 +6095,20 @@ overwrite263:
 	VMOVUPD Z15, 192(R9)
 	ADDQ    DI, R9
 
-done264:
+done269:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop260
+	JGE  loop265
 
-done261:
+done266:
 	TESTQ      R8, R8
-	JZ         done265
+	JZ         done270
 	CMPQ       R8, $+8
-	JG         wider266
+	JG         wider271
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6056,7 +6130,7 @@ done261:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop267:
+loop272:
 	VMOVUPD.Z    (DX), K1, Z4
 	VBROADCASTSD (R8), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -6070,10 +6144,10 @@ loop267:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop267
+	JNZ          loop272
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite268
+	JE           overwrite273
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6091,9 +6165,9 @@ loop267:
 	VFMADD213PD  Z0, Z4, Z3
 	VMOVUPD      Z3, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done269
+	JMP          done274
 
-overwrite268:
+overwrite273:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6108,13 +6182,13 @@ overwrite268:
 	VMOVUPD Z3, K1, (AX)
 	ADDQ    DI, AX
 
-done269:
-	JMP done265
+done274:
+	JMP done270
 
-wider266:
+wider271:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider270
+	JG         wider275
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6144,7 +6218,7 @@ wider266:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop271:
+loop276:
 	VMOVUPD      (DX), Z8
 	VMOVUPD.Z    64(DX), K1, Z9
 	VBROADCASTSD (R8), Z10
@@ -6163,10 +6237,10 @@ loop271:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop271
+	JNZ          loop276
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite272
+	JE           overwrite277
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6196,9 +6270,9 @@ loop271:
 	VMOVUPD      Z6, (AX)
 	VMOVUPD      Z7, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done273
+	JMP          done278
 
-overwrite272:
+overwrite277:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -6221,13 +6295,13 @@ overwrite272:
 	VMOVUPD Z7, K1, 64(AX)
 	ADDQ    DI, AX
 
-done273:
-	JMP done265
+done278:
+	JMP done270
 
-wider270:
+wider275:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider274
+	JG         wider279
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6265,7 +6339,7 @@ wider270:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop275:
+loop280:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD.Z    128(DX), K1, Z14
@@ -6289,10 +6363,10 @@ loop275:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop275
+	JNZ          loop280
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite276
+	JE           overwrite281
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6334,9 +6408,9 @@ loop275:
 	VMOVUPD      Z10, 64(AX)
 	VMOVUPD      Z11, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done277
+	JMP          done282
 
-overwrite276:
+overwrite281:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6367,13 +6441,13 @@ overwrite276:
 	VMOVUPD Z11, K1, 128(AX)
 	ADDQ    DI, AX
 
-done277:
-	JMP done265
+done282:
+	JMP done270
 
-wider274:
+wider279:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider278
+	JG         wider283
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6419,7 +6493,7 @@ wider274:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop279:
+loop284:
 	VMOVUPD      (DX), Z16
 	VMOVUPD      64(DX), Z17
 	VMOVUPD      128(DX), Z18
@@ -6448,10 +6522,10 @@ loop279:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop279
+	JNZ          loop284
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite280
+	JE           overwrite285
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -6505,9 +6579,9 @@ loop279:
 	VMOVUPD      Z14, 128(AX)
 	VMOVUPD      Z15, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done281
+	JMP          done286
 
-overwrite280:
+overwrite285:
 	MOVQ    SI, AX
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6546,22 +6620,22 @@ overwrite280:
 	VMOVUPD Z15, K1, 192(AX)
 	ADDQ    DI, AX
 
-done281:
-	JMP done265
+done286:
+	JMP done270
 
-wider278:
+wider283:
 	SUBQ $+8, R8
 
-done265:
-	JMP done212
+done270:
+	JMP done217
 
-case259:
+case264:
 	CMPQ rows+0(FP), $+3
-	JNE  case282
+	JNE  case287
 	CMPQ R8, $+32
-	JL   done284
+	JL   done289
 
-loop283:
+loop288:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -6594,7 +6668,7 @@ loop283:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop285:
+loop290:
 	VMOVUPD      (R10), Z12
 	VMOVUPD      64(R10), Z13
 	VMOVUPD      128(R10), Z14
@@ -6617,10 +6691,10 @@ loop285:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop285
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite286
+	JE           overwrite291
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6661,9 +6735,9 @@ loop285:
 	VMOVUPD      Z10, 128(R9)
 	VMOVUPD      Z11, 192(R9)
 	ADDQ         DI, R9
-	JMP          done287
+	JMP          done292
 
-overwrite286:
+overwrite291:
 	MOVQ    SI, R9
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6693,20 +6767,20 @@ overwrite286:
 	VMOVUPD Z11, 192(R9)
 	ADDQ    DI, R9
 
-done287:
+done292:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop283
+	JGE  loop288
 
-done284:
+done289:
 	TESTQ      R8, R8
-	JZ         done288
+	JZ         done293
 	CMPQ       R8, $+8
-	JG         wider289
+	JG         wider294
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6723,7 +6797,7 @@ done284:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop290:
+loop295:
 	VMOVUPD.Z    (DX), K1, Z3
 	VBROADCASTSD (R8), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -6734,10 +6808,10 @@ loop290:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop290
+	JNZ          loop295
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite291
+	JE           overwrite296
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -6751,9 +6825,9 @@ loop290:
 	VFMADD213PD  Z0, Z3, Z2
 	VMOVUPD      Z2, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done292
+	JMP          done297
 
-overwrite291:
+overwrite296:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6765,13 +6839,13 @@ overwrite291:
 	VMOVUPD Z2, K1, (AX)
 	ADDQ    DI, AX
 
-done292:
-	JMP done288
+done297:
+	JMP done293
 
-wider289:
+wider294:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider293
+	JG         wider298
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6794,7 +6868,7 @@ wider289:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop294:
+loop299:
 	VMOVUPD      (DX), Z6
 	VMOVUPD.Z    64(DX), K1, Z7
 	VBROADCASTSD (R8), Z8
@@ -6809,10 +6883,10 @@ loop294:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop294
+	JNZ          loop299
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite295
+	JE           overwrite300
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6835,9 +6909,9 @@ loop294:
 	VMOVUPD      Z4, (AX)
 	VMOVUPD      Z5, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done296
+	JMP          done301
 
-overwrite295:
+overwrite300:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -6855,13 +6929,13 @@ overwrite295:
 	VMOVUPD Z5, K1, 64(AX)
 	ADDQ    DI, AX
 
-done296:
-	JMP done288
+done301:
+	JMP done293
 
-wider293:
+wider298:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider297
+	JG         wider302
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6890,7 +6964,7 @@ wider293:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop298:
+loop303:
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
 	VMOVUPD.Z    128(DX), K1, Z11
@@ -6909,10 +6983,10 @@ loop298:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop298
+	JNZ          loop303
 	VBROADCASTSD alpha+24(FP), Z9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite299
+	JE           overwrite304
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z10
 	VFMADD213PD  Z10, Z9, Z0
@@ -6944,9 +7018,9 @@ loop298:
 	VMOVUPD      Z7, 64(AX)
 	VMOVUPD      Z8, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done300
+	JMP          done305
 
-overwrite299:
+overwrite304:
 	MOVQ    SI, AX
 	VMULPD  Z9, Z0, Z0
 	VMULPD  Z9, Z1, Z1
@@ -6970,13 +7044,13 @@ overwrite299:
 	VMOVUPD Z8, K1, 128(AX)
 	ADDQ    DI, AX
 
-done300:
-	JMP done288
+done305:
+	JMP done293
 
-wider297:
+wider302:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider301
+	JG         wider306
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7011,7 +7085,7 @@ wider297:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop302:
+loop307:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD      128(DX), Z14
@@ -7034,10 +7108,10 @@ loop302:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop302
+	JNZ          loop307
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite303
+	JE           overwrite308
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -7078,9 +7152,9 @@ loop302:
 	VMOVUPD      Z10, 128(AX)
 	VMOVUPD      Z11, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done304
+	JMP          done309
 
-overwrite303:
+overwrite308:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -7110,22 +7184,22 @@ overwrite303:
 	VMOVUPD Z11, K1, 192(AX)
 	ADDQ    DI, AX
 
-done304:
-	JMP done288
+done309:
+	JMP done293
 
-wider301:
+wider306:
 	SUBQ $+8, R8
 
-done288:
-	JMP done212
+done293:
+	JMP done217
 
-case282:
+case287:
 	CMPQ rows+0(FP), $+2
-	JNE  case305
+	JNE  case310
 	CMPQ R8, $+32
-	JL   done307
+	JL   done312
 
-loop306:
+loop311:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -7149,7 +7223,7 @@ loop306:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop308:
+loop313:
 	VMOVUPD      (R10), Z8
 	VMOVUPD      64(R10), Z9
 	VMOVUPD      128(R10), Z10
@@ -7167,10 +7241,10 @@ loop308:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop308
+	JNZ          loop313
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite309
+	JE           overwrite314
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7198,9 +7272,9 @@ loop308:
 	VMOVUPD      Z6, 128(R9)
 	VMOVUPD      Z7, 192(R9)
 	ADDQ         DI, R9
-	JMP          done310
+	JMP          done315
 
-overwrite309:
+overwrite314:
 	MOVQ    SI, R9
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7221,20 +7295,20 @@ overwrite309:
 	VMOVUPD Z7, 192(R9)
 	ADDQ    DI, R9
 
-done310:
+done315:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop306
+	JGE  loop311
 
-done307:
+done312:
 	TESTQ      R8, R8
-	JZ         done311
+	JZ         done316
 	CMPQ       R8, $+8
-	JG         wider312
+	JG         wider317
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7248,7 +7322,7 @@ done307:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop313:
+loop318:
 	VMOVUPD.Z    (DX), K1, Z2
 	VBROADCASTSD (R8), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -7257,10 +7331,10 @@ loop313:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop313
+	JNZ          loop318
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite314
+	JE           overwrite319
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7270,9 +7344,9 @@ loop313:
 	VFMADD213PD  Z0, Z2, Z1
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done315
+	JMP          done320
 
-overwrite314:
+overwrite319:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -7281,13 +7355,13 @@ overwrite314:
 	VMOVUPD Z1, K1, (AX)
 	ADDQ    DI, AX
 
-done315:
-	JMP done311
+done320:
+	JMP done316
 
-wider312:
+wider317:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider316
+	JG         wider321
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7305,7 +7379,7 @@ wider312:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop317:
+loop322:
 	VMOVUPD      (DX), Z4
 	VMOVUPD.Z    64(DX), K1, Z5
 	VBROADCASTSD (R8), Z6
@@ -7317,10 +7391,10 @@ loop317:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop317
+	JNZ          loop322
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite318
+	JE           overwrite323
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7336,9 +7410,9 @@ loop317:
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done319
+	JMP          done324
 
-overwrite318:
+overwrite323:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7351,13 +7425,13 @@ overwrite318:
 	VMOVUPD Z3, K1, 64(AX)
 	ADDQ    DI, AX
 
-done319:
-	JMP done311
+done324:
+	JMP done316
 
-wider316:
+wider321:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider320
+	JG         wider325
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7379,7 +7453,7 @@ wider316:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop321:
+loop326:
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
 	VMOVUPD.Z    128(DX), K1, Z8
@@ -7394,10 +7468,10 @@ loop321:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop321
+	JNZ          loop326
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite322
+	JE           overwrite327
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -7419,9 +7493,9 @@ loop321:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done323
+	JMP          done328
 
-overwrite322:
+overwrite327:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -7438,13 +7512,13 @@ overwrite322:
 	VMOVUPD Z5, K1, 128(AX)
 	ADDQ    DI, AX
 
-done323:
-	JMP done311
+done328:
+	JMP done316
 
-wider320:
+wider325:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider324
+	JG         wider329
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7470,7 +7544,7 @@ wider320:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop325:
+loop330:
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
 	VMOVUPD      128(DX), Z10
@@ -7488,10 +7562,10 @@ loop325:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop325
+	JNZ          loop330
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite326
+	JE           overwrite331
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7519,9 +7593,9 @@ loop325:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done327
+	JMP          done332
 
-overwrite326:
+overwrite331:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7542,20 +7616,20 @@ overwrite326:
 	VMOVUPD Z7, K1, 192(AX)
 	ADDQ    DI, AX
 
-done327:
-	JMP done311
+done332:
+	JMP done316
 
-wider324:
+wider329:
 	SUBQ $+8, R8
 
-done311:
-	JMP done212
+done316:
+	JMP done217
 
-case305:
+case310:
 	CMPQ R8, $+32
-	JL   done329
+	JL   done334
 
-loop328:
+loop333:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
@@ -7570,7 +7644,7 @@ loop328:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop330:
+loop335:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      64(R9), Z5
 	VMOVUPD      128(R9), Z6
@@ -7583,10 +7657,10 @@ loop330:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop330
+	JNZ          loop335
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite331
+	JE           overwrite336
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7601,9 +7675,9 @@ loop330:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	ADDQ         DI, AX
-	JMP          done332
+	JMP          done337
 
-overwrite331:
+overwrite336:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7615,20 +7689,20 @@ overwrite331:
 	VMOVUPD Z3, 192(AX)
 	ADDQ    DI, AX
 
-done332:
+done337:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop328
+	JGE  loop333
 
-done329:
+done334:
 	TESTQ      R8, R8
-	JZ         done333
+	JZ         done338
 	CMPQ       R8, $+8
-	JG         wider334
+	JG         wider339
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7639,37 +7713,37 @@ done329:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop335:
+loop340:
 	VMOVUPD.Z    (DX), K1, Z1
 	VBROADCASTSD (AX), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop335
+	JNZ          loop340
 	VBROADCASTSD alpha+24(FP), Z1
 	CMPB         add+144(FP), $0x00
-	JE           overwrite336
+	JE           overwrite341
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done337
+	JMP          done342
 
-overwrite336:
+overwrite341:
 	MOVQ    SI, AX
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
 	ADDQ    DI, AX
 
-done337:
-	JMP done333
+done342:
+	JMP done338
 
-wider334:
+wider339:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider338
+	JG         wider343
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7682,7 +7756,7 @@ wider334:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop339:
+loop344:
 	VMOVUPD      (DX), Z2
 	VMOVUPD.Z    64(DX), K1, Z3
 	VBROADCASTSD (AX), Z4
@@ -7691,10 +7765,10 @@ loop339:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop339
+	JNZ          loop344
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite340
+	JE           overwrite345
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7703,9 +7777,9 @@ loop339:
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done341
+	JMP          done346
 
-overwrite340:
+overwrite345:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMULPD  Z2, Z1, Z1
@@ -7713,13 +7787,13 @@ overwrite340:
 	VMOVUPD Z1, K1, 64(AX)
 	ADDQ    DI, AX
 
-done341:
-	JMP done333
+done346:
+	JMP done338
 
-wider338:
+wider343:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider342
+	JG         wider347
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7734,7 +7808,7 @@ wider338:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop343:
+loop348:
 	VMOVUPD      (DX), Z3
 	VMOVUPD      64(DX), Z4
 	VMOVUPD.Z    128(DX), K1, Z5
@@ -7745,10 +7819,10 @@ loop343:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop343
+	JNZ          loop348
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite344
+	JE           overwrite349
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -7760,9 +7834,9 @@ loop343:
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done345
+	JMP          done350
 
-overwrite344:
+overwrite349:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMULPD  Z3, Z1, Z1
@@ -7772,13 +7846,13 @@ overwrite344:
 	VMOVUPD Z2, K1, 128(AX)
 	ADDQ    DI, AX
 
-done345:
-	JMP done333
+done350:
+	JMP done338
 
-wider342:
+wider347:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider346
+	JG         wider351
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7795,7 +7869,7 @@ wider342:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop347:
+loop352:
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
 	VMOVUPD      128(DX), Z6
@@ -7808,10 +7882,10 @@ loop347:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop347
+	JNZ          loop352
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite348
+	JE           overwrite353
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7826,9 +7900,9 @@ loop347:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done349
+	JMP          done354
 
-overwrite348:
+overwrite353:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7840,13 +7914,13 @@ overwrite348:
 	VMOVUPD Z3, K1, 192(AX)
 	ADDQ    DI, AX
 
-done349:
-	JMP done333
+done354:
+	JMP done338
 
-wider346:
+wider351:
 	SUBQ $+8, R8
 
-done333:
-done212:
+done338:
+done217:
 	VZEROUPPER
 	RET

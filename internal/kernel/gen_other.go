@@ -26,6 +26,10 @@ func multiply(z, x, y []float64) {
 	multiplyGo(z, x, y)
 }
 
+func quadratic(z, x, y []float64, xx, yy, xy float64) {
+	quadraticGo(z, x, y, xx, yy, xy)
+}
+
 func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int) {
 	dotsGo(c, cStride, a, aStride, rows, x, xStride, count, n)
 }

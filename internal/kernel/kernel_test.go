@@ -70,11 +70,12 @@ func (tr *trial) product(m, n int, add, transposed bool) {
 
 // calls runs each kernel with a short dimension m and a long one n.
 var calls = map[string]func(tr *trial, m, n int){
-	"Dot":      func(tr *trial, _, n int) { tr.record(Dot(tr.vector(n), tr.vector(n))) },
-	"MaxAbs":   func(tr *trial, _, n int) { tr.record(MaxAbs(tr.vector(n))) },
-	"Axpy":     func(tr *trial, _, n int) { Axpy(tr.vector(n), 1.5, tr.vector(n)) },
-	"Scale":    func(tr *trial, _, n int) { Scale(tr.vector(n), 1.5, tr.vector(n)) },
-	"Multiply": func(tr *trial, _, n int) { Multiply(tr.vector(n), tr.vector(n), tr.vector(n)) },
+	"Dot":       func(tr *trial, _, n int) { tr.record(Dot(tr.vector(n), tr.vector(n))) },
+	"MaxAbs":    func(tr *trial, _, n int) { tr.record(MaxAbs(tr.vector(n))) },
+	"Axpy":      func(tr *trial, _, n int) { Axpy(tr.vector(n), 1.5, tr.vector(n)) },
+	"Scale":     func(tr *trial, _, n int) { Scale(tr.vector(n), 1.5, tr.vector(n)) },
+	"Multiply":  func(tr *trial, _, n int) { Multiply(tr.vector(n), tr.vector(n), tr.vector(n)) },
+	"Quadratic": func(tr *trial, _, n int) { Quadratic(tr.vector(n), tr.vector(n), tr.vector(n), 2, 3, -5) },
 	"Dots": func(tr *trial, m, n int) {
 		d := Dots{Rows: m, Count: 1 + n%7, Length: n}
 		d.A, d.AStride = tr.matrix(m, n)

@@ -88,6 +88,18 @@ func multiplyGo(z, x, y []float64) {
 	}
 }
 
+// Quadratic sets z = xx·x∘x + yy·y∘y + xy·x∘y, for vectors that fit in cache.
+// y and z are at least as long as x.
+func Quadratic(z, x, y []float64, xx, yy, xy float64) {
+	quadratic(z[:len(x)], x, y[:len(x)], xx, yy, xy)
+}
+
+func quadraticGo(z, x, y []float64, xx, yy, xy float64) {
+	for i, xi := range x {
+		z[i] = xi*(xx*xi+xy*y[i]) + yy*y[i]*y[i]
+	}
+}
+
 // Norm returns ‖x‖₂, even where the squares would overflow or underflow.
 func Norm(x []float64) float64 {
 	if squares := Dot(x, x); squares > 0x1p-900 && squares <= math.MaxFloat64 {

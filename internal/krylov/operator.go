@@ -27,6 +27,9 @@ type Operator interface {
 	Multiply(job *work.Job, direct, transposed Request)
 }
 
+// wideRowCost is the RowCost from which reading the matrix outweighs the work on the vectors.
+const wideRowCost = 100
+
 // Adapt checks the shape of a, and returns it as an operator on blocks.
 func Adapt(a matrix.Operator) (Operator, error) {
 	switch a := a.(type) {

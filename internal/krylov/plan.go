@@ -87,7 +87,7 @@ type reading struct {
 func NewPlan(a *Scaled, k int, o matrix.KrylovOptions) Plan {
 	rows, cols := a.Dims()
 	p := Plan{KrylovOptions: o, K: k, Block: min(k, 2), op: a, order: min(rows, cols)}
-	if a.RowCost() >= 200 {
+	if a.RowCost() >= wideRowCost {
 		p.Block = min(k, 4) // four vectors cost little more than one
 	}
 	if p.Tolerance == 0 {

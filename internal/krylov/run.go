@@ -47,7 +47,7 @@ func Run(job *work.Job, a Operator, solvers ...Solver) error {
 }
 
 func serve(job *work.Job, a Operator, requests [2][]Request) {
-	if _, sparse := a.(*Sparse); sparse { // which gains nothing from wider blocks once they outgrow the cache
+	if a.RowCost() < wideRowCost { // then wider blocks save less than it costs to gather them
 		for i := range max(len(requests[0]), len(requests[1])) {
 			a.Multiply(job, nth(requests[0], i), nth(requests[1], i))
 		}

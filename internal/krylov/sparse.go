@@ -1,6 +1,7 @@
 package krylov
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -31,49 +32,119 @@ func (a *Sparse) RowCost() int {
 
 // Multiply implements [Operator].
 func (a *Sparse) Multiply(job *work.Job, direct, transposed Request) {
-	MultiplySparse(job, a.CSR, direct)
+	multiplySparse(job, a.CSR, direct)
 	if transposed.In.Rows > 0 {
-		MultiplySparse(job, a.Transpose(), transposed)
+		multiplySparse(job, a.Transpose(), transposed)
 	}
 }
 
-// MultiplySparse serves a request with A. It interleaves up to four vectors, so
-// that one scattered read fetches an entry of each.
-func MultiplySparse(job *work.Job, a *matrix.CSR, r Request) {
-	for first := 0; first < r.In.Rows; first += 4 {
-		end := min(first+4, r.In.Rows)
-		multiplyGroup(job, a, Request{dense.Rows(r.In, first, end), dense.Rows(r.Out, first, end)})
+func multiplySparse(job *work.Job, a *matrix.CSR, r Request) {
+	for first := 0; first < r.In.Rows; first += groupSize {
+		end, mark := min(first+groupSize, r.In.Rows), job.Mark()
+		groups, out := Interleave(job, dense.Rows(r.In, first, end)), dense.Rows(r.Out, first, end)
+		EachChunk(job, a, func(job *work.Job, chunk Chunk) { chunk.Multiply(job, groups, out, false) })
+		job.Release(mark)
 	}
 }
 
-func multiplyGroup(job *work.Job, a *matrix.CSR, r Request) {
-	const chunk, sparseCost = 1 << 10, 40
-	defer job.Release(job.Mark())
-	start, columns, values := a.Raw()
-	rows, count, x := r.Out.Cols, r.In.Rows, r.In.Row(0)
+// A Group is a few vectors as the columns of a matrix whose stride is 1, 2 or
+// 4, so that one scattered read fetches an entry of each.
+type Group = matrix.Dense
+
+const groupSize = 4
+
+func newGroup(job *work.Job, length, count int) Group {
 	width := [...]int{1: 1, 2: 2, 3: 4, 4: 4}[count]
-	if width > 1 {
-		x = job.Buffer(width * r.In.Cols)
-		job.Ranges(r.In.Cols, 16*chunk, func(_ *work.Job, lo, hi int) {
-			interleaved(x[lo*width:], hi-lo, count, width).CopyTransposed(dense.Cols(r.In, lo, hi))
-		})
+	return Group{Rows: length, Cols: count, Data: job.Buffer(length * width), Stride: width}
+}
+
+// Interleave returns the rows of X in groups, in scratch memory.
+func Interleave(job *work.Job, x matrix.Dense) (groups []Group) {
+	for first := 0; first < x.Rows; first += groupSize {
+		rows := dense.Rows(x, first, min(first+groupSize, x.Rows))
+		g := Group{Rows: x.Cols, Cols: 1, Data: rows.Data, Stride: 1}
+		if rows.Rows > 1 {
+			g = newGroup(job, x.Cols, rows.Rows)
+			job.Ranges(x.Cols, 1<<14, func(_ *work.Job, lo, hi int) { dense.Rows(g, lo, hi).CopyTransposed(dense.Cols(rows, lo, hi)) })
+		}
+		groups = append(groups, g)
 	}
-	// The parts have equal shares of the entries.
-	parts := min(64, 1+int(sparseCost*float64(a.NNZ())/job.ParallelWork))
-	edge := func(part int) int {
-		share := int(float64(a.NNZ()+rows) * (float64(part) / float64(parts)))
-		return sort.Search(rows, func(i int) bool { return start[i]+i >= share })
-	}
-	job.Parallel(parts, func(job *work.Job, part int) {
-		y := job.Buffer(width * chunk)
-		for lo, end := edge(part), edge(part+1); lo < end; lo += chunk {
-			hi := min(end, lo+chunk)
-			kernel.SparseRows(y, start[lo:hi+1], columns, values, x, width)
-			dense.Cols(r.Out, lo, hi).CopyTransposed(interleaved(y, hi-lo, count, width))
+	return groups
+}
+
+// A Chunk is the rows of a sparse matrix from First on, few enough to stay in
+// cache. Row First+i is at Start[i] up to Start[i+1] of Columns and Values.
+type Chunk struct {
+	First   int
+	Start   []int
+	Columns []int32
+	Values  []float64
+}
+
+// EachChunk runs task on chunks that cover A, in parallel, and releases its scratch memory each time.
+func EachChunk(job *work.Job, a *matrix.CSR, task func(*work.Job, Chunk)) {
+	const chunkEntries, entryCost = 1 << 13, 40
+	start, columns, values := a.Raw()
+	rows, size := len(start)-1, a.NNZ()+len(start)-1
+	rowAt := func(share int) int { return sort.Search(rows, func(i int) bool { return start[i]+i >= share }) }
+	parts := min(64, 1+int(entryCost*float64(size)/job.ParallelWork))
+	job.Ranges(size, (size+parts-1)/parts, func(job *work.Job, from, to int) {
+		for lo, end := rowAt(from), rowAt(to); lo < end && job.Err() == nil; {
+			hi, mark := min(end, rowAt(start[lo]+lo+chunkEntries)), job.Mark()
+			chunk := Chunk{lo, work.Scratch[int](job, hi-lo+1), columns[start[lo]:start[hi]], values[start[lo]:start[hi]]}
+			for i, at := range start[lo : hi+1] {
+				chunk.Start[i] = at - start[lo]
+			}
+			task(job, chunk)
+			job.Release(mark)
+			lo = hi
 		}
 	})
 }
 
-func interleaved(data []float64, length, count, width int) matrix.Dense {
-	return matrix.Dense{Rows: length, Cols: count, Data: data, Stride: width}
+// Multiply writes or adds, to the chunk's columns of out, its products with the groups.
+func (c Chunk) Multiply(job *work.Job, groups []Group, out matrix.Dense, add bool) {
+	rows := len(c.Start) - 1
+	for k, g := range groups {
+		y, dst := newGroup(job, rows, g.Cols), out.View(k*groupSize, c.First, g.Cols, rows)
+		kernel.SparseRows(y.Data, c.Start, c.Columns, c.Values, g.Data, g.Stride)
+		if add {
+			dense.Add(dst, 1, job.Transposed(y))
+		} else {
+			dst.CopyTransposed(y)
+		}
+	}
+}
+
+// Sample returns the entries of Lᵀ·R at the chunk's places, given R in groups.
+func (c Chunk) Sample(job *work.Job, l matrix.Dense, r []Group) []float64 {
+	samples := work.Scratch[float64](job, len(c.Columns))
+	for k, g := range r {
+		var weights [groupSize]float64
+		for i := range len(c.Start) - 1 {
+			for v := range g.Cols {
+				weights[v] = l.At(k*groupSize+v, c.First+i)
+			}
+			dst := samples[c.Start[i]:c.Start[i+1]]
+			for at, j := range c.Columns[c.Start[i]:c.Start[i+1]] {
+				sum := dst[at]
+				for v, x := range g.Data[int(j)*g.Stride:][:g.Cols] {
+					sum += weights[v%groupSize] * x
+				}
+				dst[at] = sum
+			}
+		}
+	}
+	return samples
+}
+
+// ClearDiagonal zeroes the places of diagonal entries, in arrays laid out like Values.
+func (c Chunk) ClearDiagonal(arrays ...[]float64) {
+	for i := range len(c.Start) - 1 {
+		if at := slices.Index(c.Columns[c.Start[i]:c.Start[i+1]], int32(c.First+i)); at >= 0 {
+			for _, values := range arrays {
+				values[c.Start[i]+at] = 0
+			}
+		}
+	}
 }

@@ -103,6 +103,9 @@ func (j *Job) Err() error {
 	}
 }
 
+// Context returns the context of the call.
+func (j *Job) Context() context.Context { return j.ctx }
+
 // Report passes progress on to the caller. Within a task it does nothing.
 func (j *Job) Report(stage string, done, total int) {
 	if j.progress != nil && !j.sharing {

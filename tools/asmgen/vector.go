@@ -57,6 +57,18 @@ func (s *isa) multiply() {
 	})
 }
 
+func (s *isa) quadratic() {
+	x, y, z := s.baseArg("x"), s.baseArg("y"), s.baseArg("z")
+	xx, yy, xy := s.broadcast(s.arg("xx")), s.broadcast(s.arg("yy")), s.broadcast(s.arg("xy"))
+	s.along(s.lenArg("x"), 2, func(c cursor) {
+		xs, ys := s.load(c.in(x), c.mask), s.load(c.in(y), c.mask)
+		linear, sum := s.product(xs, xx), s.product(s.product(ys, yy), ys)
+		s.VFMADD231PD(ys, xy, linear)
+		s.VFMADD231PD(xs, linear, sum)
+		s.store(sum, c.in(z), c.mask)
+	})
+}
+
 // rowDots returns vectors whose lanes add up to the products of the rows with x.
 func (s *isa) rowDots(rows []gp, x, n gp) []vec {
 	sums := s.zeros(len(rows))

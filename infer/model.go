@@ -1,0 +1,160 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// A Model is a finished fit. Its components count from 0, in the paper's order:
+// the eigenvalues of largest modulus, by falling real part. An eigenvector's
+// sign cannot be known from the data; it is taken so that the largest entry of
+// the right eigenvector of M is positive.
+//
+// A Model is safe for concurrent use.
+type Model struct {
+	n, exp   int // the fit is of M/2^exp
+	level    float64
+	workers  int
+	warnings []string
+
+	components []component
+	h          matrix.Dense // row l is (uₗ + wₗ)/‖uₗ + wₗ‖
+	noise      *noise
+	pairing    mix // the T of [Model.covariances]
+}
+
+// A component is an eigenvalue, and what the intervals for its vector need.
+type component struct {
+	value    complex128
+	reason   Reason
+	variance float64 // of the eigenvalue
+	estimator
+	y, spread []float64 // see [Model.covariances]
+}
+
+// An estimator makes the centre of an interval for a linear form or an entry.
+type estimator interface {
+	form(a []float64, stdErr float64) float64
+	entry(i int, stdErr float64) float64
+}
+
+// A Reason says why a component has no intervals.
+type Reason int
+
+const (
+	// None means that it has them.
+	None Reason = iota
+	// Complex means that its eigenvalue is one of a complex pair.
+	Complex
+	// Unresolved means that its eigenvector cannot be told from a neighbour's.
+	Unresolved
+	// Lost means that it does not stand above the noise.
+	Lost
+)
+
+// String returns the reason as a phrase that can follow "the component is".
+func (r Reason) String() string {
+	switch r {
+	case Complex:
+		return "complex"
+	case Unresolved:
+		return "unresolved"
+	case Lost:
+		return "lost in the noise"
+	}
+	return "resolved"
+}
+
+// An Estimate is a value with its standard error and confidence interval.
+type Estimate struct {
+	Value, StdErr, Low, High float64
+	// Reason, unless it is None, says why StdErr, Low and High are NaN. Value is
+	// then NaN too, except for an eigenvalue that was found, where it is the real part.
+	Reason Reason
+}
+
+// HasInterval reports whether the estimate has a standard error and bounds.
+func (e Estimate) HasInterval() bool { return e.Reason == None }
+
+func newModel(o *observed, opts Options) *Model {
+	return &Model{n: o.n, exp: o.exp, level: cmp.Or(opts.Level, 0.95), workers: opts.Workers}
+}
+
+func (m *Model) warn(format string, args ...any) {
+	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
+}
+
+// finish explains each component that has no interval.
+func (m *Model) finish() error {
+	advice := map[Reason]string{
+		Complex:    "its eigenvalue is complex, which means that it is closer to another than the noise allows, or that it is itself noise",
+		Unresolved: "it is too close to a neighbour for their eigenvectors to be told apart",
+		Lost:       "it is lost in the noise; lower the rank",
+	}
+	for l, c := range m.components {
+		if math.IsInf(math.Ldexp(modulus(c.value), m.exp), 0) {
+			return dense.Overflow("an eigenvalue")
+		}
+		if c.reason != None {
+			m.warn("component %d has no interval: %s", l+1, advice[c.reason])
+		}
+	}
+	return nil
+}
+
+func modulus(value complex128) float64 { return cmplx.Abs(value) }
+
+// N returns the order of the matrix.
+func (m *Model) N() int { return m.n }
+
+// Rank returns the number of components.
+func (m *Model) Rank() int { return len(m.components) }
+
+// Level returns the level of the intervals.
+func (m *Model) Level() float64 { return m.level }
+
+// Warnings returns, in plain words, whatever should temper trust in the fit.
+// They count components from 1.
+func (m *Model) Warnings() []string { return slices.Clone(m.warnings) }
+
+func (m *Model) component(l int) (*component, error) {
+	if l < 0 || l >= len(m.components) {
+		return nil, fmt.Errorf("%w: component %d was asked for, but there are %d, counted from 0", matrix.ErrRange, l, len(m.components))
+	}
+	return &m.components[l], nil
+}
+
+// quantile returns the z for which a standard normal lies within ±z with the given probability.
+func quantile(level float64) float64 { return math.Sqrt2 * math.Erfinv(level) }
+
+func interval(value, stdErr, z float64) Estimate {
+	return Estimate{Value: value, StdErr: stdErr, Low: value - z*stdErr, High: value + z*stdErr}
+}
+
+func withoutInterval(reason Reason) Estimate {
+	return Estimate{math.NaN(), math.NaN(), math.NaN(), math.NaN(), reason}
+}
+
+// Eigenvalue returns the estimate of λₗ.
+func (m *Model) Eigenvalue(l int) (Estimate, error) {
+	c, err := m.component(l)
+	if err != nil {
+		return Estimate{}, err
+	}
+	value := math.Ldexp(real(c.value), m.exp)
+	if c.reason != None {
+		e := withoutInterval(c.reason)
+		e.Value = value
+		return e, nil
+	}
+	return interval(value, math.Ldexp(root(c.variance), m.exp), quantile(m.level)), nil
+}
+
+// root returns the square root of a variance that rounding may have taken below zero.
+func root(variance float64) float64 { return math.Sqrt(max(variance, 0)) }

@@ -1,0 +1,102 @@
+package infer
+
+import (
+	"github.com/eigenci/eigenci/internal/kernel"
+	"github.com/eigenci/eigenci/internal/krylov"
+	"github.com/eigenci/eigenci/internal/work"
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// noise is the residual Ĥᵢⱼ = gᵢgⱼ·(M − fit)ᵢⱼ. Every variance is made from
+// products with S = Ĥ∘Ĥ, which estimates the variances of the entries, and with
+// C = Ĥ∘Ĥᵀ off the diagonal, which estimates their covariances. None of these
+// matrices is stored.
+type noise struct {
+	data     storage
+	fit      lowRank
+	weights  []float64 // g∘g, or nil for ones
+	diagonal []float64 // of S
+}
+
+// A mix is the matrix s·S + st·Sᵀ + c·C.
+type mix struct{ s, st, c float64 }
+
+func (m mix) transposed() mix { return mix{m.st, m.s, m.c} }
+
+// A noiseProduct asks for products with a mix and with its transpose.
+type noiseProduct struct {
+	mix
+	direct, transposed krylov.Request
+}
+
+func (p noiseProduct) requests() [2]krylov.Request { return [2]krylov.Request{p.direct, p.transposed} }
+
+func newNoise(o *observed, fit lowRank, weights []float64) *noise {
+	h := fit.diagonal()
+	for i := range h {
+		h[i] -= o.At(i, i)
+	}
+	for _, i := range o.gaps {
+		h[i] = 0
+	}
+	if weights != nil {
+		kernel.Multiply(h, h, weights)
+	}
+	kernel.Multiply(h, h, h)
+	return &noise{data: o.storage, fit: fit, weights: weights, diagonal: h}
+}
+
+// request returns a request for the images of the rows of in, in scratch memory.
+func request(job *work.Job, in matrix.Dense) krylov.Request {
+	return krylov.Request{In: in, Out: job.BufferMatrix(in.Dims())}
+}
+
+// multiply serves all the products in one pass over M.
+func (z *noise) multiply(job *work.Job, products ...noiseProduct) {
+	defer job.Release(job.Mark())
+	weighted := make([]noiseProduct, len(products))
+	for k, p := range products {
+		p.direct.In, p.transposed.In = z.weighted(job, p.direct.In), z.weighted(job, p.transposed.In)
+		weighted[k] = p
+	}
+	z.data.multiplyNoise(job, z.fit, weighted)
+
+	own := job.Buffer(len(z.diagonal))
+	for _, p := range products {
+		for _, r := range p.requests() {
+			for v := range r.In.Rows {
+				out := r.Out.Row(v)
+				if z.weights != nil {
+					kernel.Multiply(out, out, z.weights)
+				}
+				kernel.Multiply(own, z.diagonal, r.In.Row(v))
+				kernel.Axpy(out, p.s+p.st, own)
+			}
+		}
+	}
+}
+
+func (z *noise) weighted(job *work.Job, x matrix.Dense) matrix.Dense {
+	if z.weights == nil {
+		return x
+	}
+	return timesRow(job, x, z.weights)
+}
+
+// timesRow returns X with each row multiplied by y, entry by entry, in scratch memory.
+func timesRow(job *work.Job, x matrix.Dense, y []float64) matrix.Dense {
+	z := job.BufferMatrix(x.Dims())
+	for v := range x.Rows {
+		kernel.Multiply(z.Row(v), x.Row(v), y)
+	}
+	return z
+}
+
+// hadamard returns X∘Y in scratch memory.
+func hadamard(job *work.Job, x, y matrix.Dense) matrix.Dense {
+	z := job.BufferMatrix(x.Dims())
+	for v := range x.Rows {
+		kernel.Multiply(z.Row(v), x.Row(v), y.Row(v))
+	}
+	return z
+}

@@ -1,0 +1,127 @@
+package infer
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/eigenci/eigenci/eig"
+	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/internal/kernel"
+	"github.com/eigenci/eigenci/internal/krylov"
+	"github.com/eigenci/eigenci/matrix"
+	"github.com/eigenci/eigenci/svd"
+)
+
+// tolerance is the relative residual to which the eigenproblems are solved. It
+// moves an interval by less than a millionth of its standard error.
+const tolerance = 1e-10
+
+// eigenpairs are leading eigenvalues with their right and left vectors in
+// rows. A conjugate pair has real and imaginary parts in two.
+type eigenpairs struct {
+	values []complex128
+	u, w   matrix.Dense
+}
+
+func newEigenpairs(d eig.Decomposition) eigenpairs {
+	return eigenpairs{d.Values, d.RightVectors().Transposed(), d.LeftVectors().Transposed()}
+}
+
+// ordered returns the first rank of them by falling real part, as in Notation
+// 1, cut to length n. Each real vector has length 1, u its largest entry
+// positive, and w the sign that makes wᵀu positive.
+func (e eigenpairs) ordered(rank, n int) eigenpairs {
+	order := make([]int, min(rank, len(e.values)))
+	for k := range order {
+		order[k] = k
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(real(e.values[j]), real(e.values[i])) })
+	sorted := eigenpairs{u: matrix.NewDense(len(order), n), w: matrix.NewDense(len(order), n)}
+	for k, from := range order {
+		u, w := sorted.u.Row(k), sorted.w.Row(k)
+		copy(u, e.u.Row(from))
+		copy(w, e.w.Row(from))
+		sorted.values = append(sorted.values, e.values[from])
+		if imag(e.values[from]) == 0 {
+			kernel.Normalize(u)
+			if kernel.Normalize(w); kernel.Dot(u, w) < 0 {
+				kernel.Scale(w, -1, w)
+			}
+		}
+	}
+	return sorted
+}
+
+// plan returns one for the k leading values of op, all in one block.
+func (f *fitter) plan(op *krylov.Scaled, k int, opts matrix.KrylovOptions) krylov.Plan {
+	if rows, _ := op.Dims(); f.opts.Solver == KrylovSolver && rows < 100+3*k {
+		opts.MaxBasis = max(1, rows-k-1)
+	}
+	plan := krylov.NewPlan(op, k, opts)
+	plan.Block, plan.Trusted = k, true
+	plan.Begin()
+	return plan
+}
+
+// solve runs byKrylov, or byDense on the entries of the operator if that is the
+// choice, or if the Krylov basis turns out to fill the space.
+func (f *fitter) solve(plan krylov.Plan, byKrylov func() error, byDense func(matrix.Dense) error) error {
+	defer f.job.Release(f.job.Mark())
+	if f.opts.Solver != DenseSolver && !plan.FillsSpace() {
+		if err := byKrylov(); !errors.Is(err, krylov.ErrFillsSpace) {
+			return err
+		}
+	}
+	a, err := krylov.Entries(f.job, plan.Operator())
+	if err != nil {
+		return err
+	}
+	dense.Ldexp(a, plan.Operator().Exp)
+	return byDense(a)
+}
+
+var bothSides = eig.Options{Left: true, Right: true}
+
+// denseEigenpairs finds all the eigenvalues, and vectors for the k largest that reach the floor.
+func (f *fitter) denseEigenpairs(a matrix.Dense, k int, floor float64) (eigenpairs, error) {
+	opts := bothSides
+	opts.Workers = f.opts.Workers
+	spectrum, err := eig.NewSpectrum(f.job.Context(), a, opts)
+	if err != nil {
+		return eigenpairs{}, err
+	}
+	var chosen []int
+	for j, value := range spectrum.Values()[:k] {
+		if modulus(value) >= floor {
+			chosen = append(chosen, j)
+		}
+	}
+	d, err := spectrum.Vectors(f.job.Context(), chosen, opts)
+	return newEigenpairs(d), err
+}
+
+// bestFit returns the best approximation of the given rank, from leading singular triplets.
+func bestFit(d svd.Decomposition, rank int) lowRank {
+	p := lowRank{l: dense.Cols(d.U, 0, rank).Transposed(), r: dense.Cols(d.V, 0, rank).Transposed()}
+	for k := range rank {
+		kernel.Scale(p.l.Row(k), d.S[k], p.l.Row(k))
+	}
+	return p
+}
+
+func (f *fitter) denseBestFit(a matrix.Dense, rank int) (lowRank, error) {
+	d, err := svd.Decompose(f.job.Context(), a, svd.Options{Workers: f.opts.Workers})
+	if err != nil {
+		return lowRank{}, err
+	}
+	return bestFit(d, rank), nil
+}
+
+func (f *fitter) searchedBestFit(search *svd.Search, rank int) (lowRank, error) {
+	d, err := search.Result(f.job)
+	if err != nil {
+		return lowRank{}, err
+	}
+	return bestFit(d, rank), nil
+}
