@@ -1,0 +1,17 @@
+module github.com/eigenci/eigenci/bench/peers
+
+go 1.24.0
+
+require (
+	github.com/eigenci/eigenci v0.0.0
+	gonum.org/v1/gonum v0.17.0
+)
+
+require (
+	github.com/davecgh/go-spew v1.1.1 // indirect
+	github.com/pmezard/go-difflib v1.0.0 // indirect
+	github.com/stretchr/testify v1.11.1 // indirect
+	gopkg.in/yaml.v3 v3.0.1 // indirect
+)
+
+replace github.com/eigenci/eigenci => ../..
