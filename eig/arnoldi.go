@@ -37,6 +37,7 @@ type arnoldi struct {
 	done       bool
 	t, weights matrix.Dense
 	target     float64
+	runnerUp   float64 // the largest modulus among the other Ritz values
 }
 
 // byModulus has a bias, far below any tolerance, that settles ties in the package's order.
@@ -111,7 +112,11 @@ func (a *arnoldi) examine(job *work.Job) error {
 	}
 	a.target = a.plan.Target(smallest, a.basis.Scale)
 	residual, _ := dense.Norms(gemm.New(job, gemm.N(dense.Rows(schur.Zt, 0, wanted)), gemm.N(coupling)))
-	if sorted && residual <= a.target && (wanted >= a.plan.K || a.plan.ClearBelowFloor(bulk(values[wanted:], coupling))) {
+	a.runnerUp = 0
+	for _, value := range values[wanted:] {
+		a.runnerUp = max(a.runnerUp, cmplx.Abs(value))
+	}
+	if sorted && residual <= a.target && (wanted >= a.plan.K || a.plan.ClearBelowFloor(a.runnerUp, coupling)) {
 		a.done, a.t, a.weights = true, schur.T.View(0, 0, wanted, wanted).Clone(), dense.Rows(schur.Zt, 0, wanted).Clone()
 		return nil
 	}
@@ -121,17 +126,6 @@ func (a *arnoldi) examine(job *work.Job) error {
 		a.restart(job, schur, keep)
 	}
 	return err
-}
-
-// bulk estimates the radius of the unwanted spectrum. Early Ritz values fall
-// short of it, but the new part of each image is already about that long.
-func bulk(unwanted []complex128, coupling matrix.Dense) float64 {
-	radius, _ := dense.Norms(coupling)
-	radius /= math.Sqrt(float64(coupling.Cols))
-	for _, value := range unwanted {
-		radius = max(radius, cmplx.Abs(value))
-	}
-	return radius
 }
 
 // schurForm returns that of H. If H is symmetric but for rounding, it is
@@ -236,7 +230,7 @@ func (a *arnoldi) restart(job *work.Job, schur qr.Working, keep int) {
 
 // tighten goes on to the least residual that rounding allows.
 func (a *arnoldi) tighten(job *work.Job) error {
-	a.done, a.plan.Tolerance = false, dense.Eps
+	a.done, a.plan.Tolerance, a.plan.Residual = false, dense.Eps, 0
 	return a.review(job)
 }
 

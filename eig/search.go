@@ -49,15 +49,17 @@ func (s *Search) Solvers() []krylov.Solver {
 	return []krylov.Solver{s.first, s.other}
 }
 
-// Subspaces returns, in rows, orthonormal bases of the right and left invariant subspaces that were found.
-func (s *Search) Subspaces(job *work.Job) (rightBasis, leftBasis matrix.Dense) {
-	return s.first.subspace(job), s.other.subspace(job)
+// RunnerUp returns the largest modulus among the Ritz values that were not
+// wanted. It has not converged, but it shows a value that stands well clear of the rest.
+func (s *Search) RunnerUp() float64 {
+	return math.Ldexp(max(s.first.runnerUp, s.other.runnerUp), s.op.Exp)
 }
 
-// Result returns the eigenpairs, once the solvers have run.
-func (s *Search) Result(job *work.Job) (Decomposition, error) {
+// Result returns, once the solvers have run, the values and their vectors: a
+// row for each column of [Decomposition.RightVectors] and [Decomposition.LeftVectors].
+func (s *Search) Result(job *work.Job) (values []complex128, rightRows, leftRows matrix.Dense, err error) {
 	found, err := s.solution(job)
-	return found.Decomposition, err
+	return found.Values, found.vectors[right], found.vectors[left], err
 }
 
 // solution pairs the two sides. They may have stopped at different members of

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -37,8 +38,9 @@ func (m *Model) LinearForms(ctx context.Context, l int, forms matrix.Dense) ([]E
 		mark := job.Mark()
 		a, exps := normalized(job, dense.Rows(forms, first, min(forms.Rows, first+batch)))
 		b, image := m.covariances(job, c, a)
+		along := c.alongErrors(a)
 		for k, exp := range exps {
-			stdErr := root(kernel.Dot(b.Row(k), image.Row(k)))
+			stdErr := root(kernel.Dot(b.Row(k), image.Row(k)) + along[k]*along[k] + c.formFloor(a.Row(k)))
 			estimates[first+k] = interval(math.Ldexp(c.form(a.Row(k), stdErr), exp), math.Ldexp(stdErr, exp), z)
 		}
 		job.Release(mark)
@@ -74,19 +76,51 @@ func normalized(job *work.Job, forms matrix.Dense) (a matrix.Dense, exps []int) 
 	return a, exps
 }
 
-// covariances returns rows b and Σ·b for the forms a, such that the covariance
-// of two estimates is b₁ᵀ·Σ·b₂.
+// covariances returns rows b and Σ·b for the forms a. The first-order
+// covariance of two estimates is b₁ᵀ·Σ·b₂.
 //
-// To first order the error in aᵀu is bᵀ(H + Hᵀ)y/2, with b = a/λ and y ≈ u. Its
-// variance is the double sum (21), and that is the quadratic form of
+// The error in aᵀu is bᵀ(H + Hᵀ)y/2, with y ≈ u. Its variance is the double sum
+// (21), and that is the quadratic form of
 //
-//	Σ = diag(spread)/4 + diag(y)·T·diag(y)/2,    T = (S + Sᵀ)/2,    spread = 2·T·(y∘y).
+//	Σ = diag(spread)/4 + diag(y)·T·diag(y)/2,    spread ≈ 2·T·(y∘y).
+//
+// The paper has T = (S + Sᵀ)/2 and b = a/λ. The calibrated method adds C to T,
+// and adds Σₖ κₖ(aᵀhₖ)hₖ to b, which brings in the neighbouring eigenvectors.
 func (m *Model) covariances(job *work.Job, c *component, a matrix.Dense) (b, image matrix.Dense) {
 	b = job.Matrix(a.Dims())
 	dense.Add(b, 1/real(c.value), a)
+	if c.kappa != nil {
+		overlaps := job.BufferMatrix(a.Rows, m.h.Rows)
+		dense.Dots(overlaps, a, m.h)
+		gemm.MulAdd(job, b, 1, gemm.N(timesRow(job, overlaps, c.kappa)), gemm.N(m.h))
+	}
 	paired := request(job, timesRow(job, b, c.y))
 	m.noise.multiply(job, noiseProduct{mix: m.pairing, direct: paired})
 	return b, c.covariance(job, b, paired.Out)
+}
+
+// alongErrors returns, for each form, its share of the second-order error, which lies along u.
+func (c *component) alongErrors(a matrix.Dense) []float64 {
+	shares := make([]float64, a.Rows)
+	for k := 0; k < a.Rows && c.along > 0; k++ {
+		shares[k] = math.Sqrt(c.along) * c.form(a.Row(k), 0)
+	}
+	return shares
+}
+
+// formFloor is the variance of one more observation at the form's heaviest node.
+func (c *component) formFloor(a []float64) float64 {
+	heaviest := kernel.MaxAbs(a)
+	return c.edge * heaviest * heaviest
+}
+
+// plainEntryVariances returns the diagonal of Σ/λ².
+func (c *component) plainEntryVariances(z *noise) []float64 {
+	variances, scale := make([]float64, len(c.y)), 1/(real(c.value)*real(c.value))
+	for i, y := range c.y {
+		variances[i] = (c.spread[i]/4 + y*y*z.diagonal[i]/2) * scale
+	}
+	return variances
 }
 
 // covariance returns Σ·b for each row b, given T·(y∘b).
@@ -106,9 +140,9 @@ func (m *Model) Entries(l int) ([]Estimate, error) {
 	if c.reason != None {
 		return c.noIntervals(m.n), nil
 	}
-	estimates, z, lambda := make([]Estimate, m.n), quantile(m.level), real(c.value)
-	for i := range estimates {
-		stdErr := root((c.spread[i]/4 + c.y[i]*c.y[i]*m.noise.diagonal[i]/2) / (lambda * lambda))
+	estimates, z := make([]Estimate, m.n), quantile(m.level)
+	for i, variance := range c.entryVariances {
+		stdErr := root(variance)
 		estimates[i] = interval(c.entry(i, stdErr), stdErr, z)
 	}
 	return estimates, nil

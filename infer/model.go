@@ -12,16 +12,19 @@ import (
 )
 
 // A Model is a finished fit. Its components count from 0, in the paper's order:
-// the eigenvalues of largest modulus, by falling real part. An eigenvector's
+// the eigenvalues of largest modulus, by falling real part. Any that the
+// calibrated method finds to be lost in the noise come last. An eigenvector's
 // sign cannot be known from the data; it is taken so that the largest entry of
 // the right eigenvector of M is positive.
 //
 // A Model is safe for concurrent use.
 type Model struct {
-	n, exp   int // the fit is of M/2^exp
-	level    float64
-	workers  int
-	warnings []string
+	n, exp      int // the fit is of M/2^exp
+	level       float64
+	workers     int
+	sampling    sampling
+	warnings    []string
+	diagnostics Diagnostics
 
 	components []component
 	h          matrix.Dense // row l is (uₗ + wₗ)/‖uₗ + wₗ‖
@@ -33,9 +36,17 @@ type Model struct {
 type component struct {
 	value    complex128
 	reason   Reason
+	row      int     // of the model's h
+	saving   float64 // what the variance has taken from [sampling]
 	variance float64 // of the eigenvalue
 	estimator
-	y, spread []float64 // see [Model.covariances]
+	entryVariances []float64
+
+	// See [Model.covariances] for these. Only the calibrated method has those from kappa on.
+	y, spread   []float64
+	kappa       []float64
+	along, edge float64
+	rotation    float64 // the variance of the angle by which it is turned towards its neighbours
 }
 
 // An estimator makes the centre of an interval for a linear form or an entry.
@@ -58,7 +69,7 @@ const (
 	Lost
 )
 
-// String returns the reason as a phrase that can follow "the component is".
+// String returns the reason in words.
 func (r Reason) String() string {
 	switch r {
 	case Complex:
@@ -83,7 +94,12 @@ type Estimate struct {
 func (e Estimate) HasInterval() bool { return e.Reason == None }
 
 func newModel(o *observed, opts Options) *Model {
-	return &Model{n: o.n, exp: o.exp, level: cmp.Or(opts.Level, 0.95), workers: opts.Workers}
+	m := &Model{n: o.n, exp: o.exp, level: cmp.Or(opts.Level, 0.95), workers: opts.Workers, sampling: o.sampling}
+	m.diagnostics.FilledDiagonal = len(o.gaps)
+	if o.sampling.rate < 1 && !opts.UnstoredMissing && opts.SamplingRate == 0 {
+		m.warn("%.3g%% of the entries are missing; the intervals assume that chance alone decided which", 100*(1-o.sampling.rate))
+	}
+	return m
 }
 
 func (m *Model) warn(format string, args ...any) {
@@ -97,6 +113,9 @@ func (m *Model) finish() error {
 		Unresolved: "it is too close to a neighbour for their eigenvectors to be told apart",
 		Lost:       "it is lost in the noise; lower the rank",
 	}
+	if len(m.components) == 0 {
+		m.warn(noComponent)
+	}
 	for l, c := range m.components {
 		if math.IsInf(math.Ldexp(modulus(c.value), m.exp), 0) {
 			return dense.Overflow("an eigenvalue")
@@ -107,6 +126,8 @@ func (m *Model) finish() error {
 	}
 	return nil
 }
+
+const noComponent = "no component stands above the noise"
 
 func modulus(value complex128) float64 { return cmplx.Abs(value) }
 
@@ -124,6 +145,9 @@ func (m *Model) Level() float64 { return m.level }
 func (m *Model) Warnings() []string { return slices.Clone(m.warnings) }
 
 func (m *Model) component(l int) (*component, error) {
+	if len(m.components) == 0 {
+		return nil, fmt.Errorf("%w: %s", matrix.ErrRange, noComponent)
+	}
 	if l < 0 || l >= len(m.components) {
 		return nil, fmt.Errorf("%w: component %d was asked for, but there are %d, counted from 0", matrix.ErrRange, l, len(m.components))
 	}

@@ -7,14 +7,15 @@ import (
 	"github.com/eigenci/eigenci/matrix"
 )
 
-// noise is the residual Ĥᵢⱼ = gᵢgⱼ·(M − fit)ᵢⱼ. Every variance is made from
+// noise is the residual Ĥ: the matrix M with its symmetric part multiplied by
+// g·gᵀ entry by entry, less a low-rank fit. Every variance is made from
 // products with S = Ĥ∘Ĥ, which estimates the variances of the entries, and with
 // C = Ĥ∘Ĥᵀ off the diagonal, which estimates their covariances. None of these
 // matrices is stored.
 type noise struct {
 	data     storage
 	fit      lowRank
-	weights  []float64 // g∘g, or nil for ones
+	gains    []float64 // g, or nil for ones
 	diagonal []float64 // of S
 }
 
@@ -31,19 +32,20 @@ type noiseProduct struct {
 
 func (p noiseProduct) requests() [2]krylov.Request { return [2]krylov.Request{p.direct, p.transposed} }
 
-func newNoise(o *observed, fit lowRank, weights []float64) *noise {
+func newNoise(o *observed, fit lowRank, gains []float64) *noise {
 	h := fit.diagonal()
 	for i := range h {
-		h[i] -= o.At(i, i)
+		if x := o.At(i, i); gains == nil {
+			h[i] -= x
+		} else {
+			h[i] -= x * gains[i] * gains[i]
+		}
 	}
 	for _, i := range o.gaps {
 		h[i] = 0
 	}
-	if weights != nil {
-		kernel.Multiply(h, h, weights)
-	}
 	kernel.Multiply(h, h, h)
-	return &noise{data: o.storage, fit: fit, weights: weights, diagonal: h}
+	return &noise{data: o.storage, fit: fit, gains: gains, diagonal: h}
 }
 
 // request returns a request for the images of the rows of in, in scratch memory.
@@ -54,33 +56,16 @@ func request(job *work.Job, in matrix.Dense) krylov.Request {
 // multiply serves all the products in one pass over M.
 func (z *noise) multiply(job *work.Job, products ...noiseProduct) {
 	defer job.Release(job.Mark())
-	weighted := make([]noiseProduct, len(products))
-	for k, p := range products {
-		p.direct.In, p.transposed.In = z.weighted(job, p.direct.In), z.weighted(job, p.transposed.In)
-		weighted[k] = p
-	}
-	z.data.multiplyNoise(job, z.fit, weighted)
-
+	z.data.multiplyNoise(job, z, products)
 	own := job.Buffer(len(z.diagonal))
 	for _, p := range products {
 		for _, r := range p.requests() {
-			for v := range r.In.Rows {
-				out := r.Out.Row(v)
-				if z.weights != nil {
-					kernel.Multiply(out, out, z.weights)
-				}
+			for v := 0; v < r.In.Rows && p.s+p.st != 0; v++ {
 				kernel.Multiply(own, z.diagonal, r.In.Row(v))
-				kernel.Axpy(out, p.s+p.st, own)
+				kernel.Axpy(r.Out.Row(v), p.s+p.st, own)
 			}
 		}
 	}
-}
-
-func (z *noise) weighted(job *work.Job, x matrix.Dense) matrix.Dense {
-	if z.weights == nil {
-		return x
-	}
-	return timesRow(job, x, z.weights)
 }
 
 // timesRow returns X with each row multiplied by y, entry by entry, in scratch memory.

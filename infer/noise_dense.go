@@ -13,21 +13,30 @@ import (
 
 type denseStorage struct{ krylov.Dense }
 
-func (m denseStorage) maxAbs(job *work.Job) float64 {
-	size := max(64, int(job.ParallelWork)/m.Cols)
-	largest := make([]float64, (m.Rows+size-1)/size)
-	job.Ranges(m.Rows, size, func(_ *work.Job, lo, hi int) { largest[lo/size] = dense.MaxAbs(dense.Rows(m.Dense.Dense, lo, hi)) })
-	return slices.Max(largest)
+func (m denseStorage) survey(job *work.Job) (largest, nonzeros float64) {
+	size := max(64, int(job.ParallelWork)/4/m.Cols)
+	parts := make([][2]float64, (m.Rows+size-1)/size)
+	job.Ranges(m.Rows, size, func(_ *work.Job, lo, hi int) {
+		var part [2]float64
+		for i := lo; i < hi; i++ {
+			part = [2]float64{max(part[0], kernel.MaxAbs(m.Row(i))), part[1] + kernel.Nonzeros(m.Row(i))}
+		}
+		parts[lo/size] = part
+	})
+	for _, part := range parts {
+		largest, nonzeros = max(largest, part[0]), nonzeros+part[1]
+	}
+	return largest, nonzeros
 }
 
-func (m denseStorage) mapped(f func(i, j int, x float64) float64) storage {
-	c := matrix.NewDense(m.Dims())
-	for i := range m.Rows {
-		for j, x := range m.Row(i) {
-			c.Set(i, j, f(i, j, x))
-		}
+func (m denseStorage) row(i int) row { return row{index: i, values: m.Row(i)} }
+
+func (m denseStorage) mapped(f func(row)) storage {
+	c := denseStorage{krylov.Dense{Dense: m.Clone()}}
+	for i := range c.Rows {
+		f(c.row(i))
 	}
-	return denseStorage{krylov.Dense{Dense: c}}
+	return c
 }
 
 // noiseTile is the side of a tile of the residual. Three of them fit in the second-level cache.
@@ -35,7 +44,7 @@ var noiseTile = 128
 
 // multiplyNoise forms the residual a tile at a time, each beside its mirror
 // image, so that M is read once.
-func (m denseStorage) multiplyNoise(job *work.Job, fit lowRank, products []noiseProduct) {
+func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noiseProduct) {
 	defer job.Release(job.Mark())
 	n, side := m.Rows, min(noiseTile, 4*job.Panel)
 	tiles := (n + side - 1) / side
@@ -61,7 +70,7 @@ func (m denseStorage) multiplyNoise(job *work.Job, fit lowRank, products []noise
 		for i := 0; i < n; i += side {
 			for j := i; j < n; j, pair = j+side, pair+1 {
 				if pair*len(parts)/pairs == k && job.Err() == nil {
-					m.multiplyTile(job, fit, parts[k], span{i, min(n, i+side)}, span{j, min(n, j+side)})
+					m.multiplyTile(job, z, parts[k], span{i, min(n, i+side)}, span{j, min(n, j+side)})
 				}
 			}
 		}
@@ -80,22 +89,22 @@ type span struct{ lo, hi int }
 func (s span) len() int                       { return s.hi - s.lo }
 func (s span) of(x matrix.Dense) matrix.Dense { return dense.Cols(x, s.lo, s.hi) }
 
-func (m denseStorage) multiplyTile(job *work.Job, fit lowRank, products []noiseProduct, rows, cols span) {
+func (m denseStorage) multiplyTile(job *work.Job, z *noise, products []noiseProduct, rows, cols span) {
 	defer job.Release(job.Mark())
 	tile := func() matrix.Dense {
 		return matrix.Dense{Rows: rows.len(), Cols: cols.len(), Data: job.Buffer(rows.len() * cols.len()), Stride: cols.len()}
 	}
 	h, mirror, mixed := tile(), tile(), tile() // of Ĥ, of Ĥᵀ, and of a mix
 	h.Copy(m.View(rows.lo, cols.lo, rows.len(), cols.len()))
-	gemm.MulAdd(job, h, -1, gemm.T(rows.of(fit.l)), gemm.N(cols.of(fit.r)))
-	if rows == cols {
-		for i := range h.Rows {
-			h.Set(i, i, 0)
-		}
-		mirror.CopyTransposed(h)
-	} else {
-		mirror.CopyTransposed(m.View(cols.lo, rows.lo, cols.len(), rows.len()))
-		gemm.MulAdd(job, mirror, -1, gemm.T(rows.of(fit.r)), gemm.N(cols.of(fit.l)))
+	mirror.CopyTransposed(m.View(cols.lo, rows.lo, cols.len(), rows.len()))
+	for i := 0; i < h.Rows && z.gains != nil; i++ {
+		kernel.Inflate(h.Row(i), mirror.Row(i), z.gains[cols.lo:], z.gains[rows.lo+i])
+	}
+	gemm.MulAdd(job, h, -1, gemm.T(rows.of(z.fit.l)), gemm.N(cols.of(z.fit.r)))
+	gemm.MulAdd(job, mirror, -1, gemm.T(rows.of(z.fit.r)), gemm.N(cols.of(z.fit.l)))
+	for i := 0; i < h.Rows && rows == cols; i++ {
+		h.Set(i, i, 0)
+		mirror.Set(i, i, 0)
 	}
 
 	// A tile of a mix serves the rows for one request. Turned over, it is a

@@ -11,40 +11,45 @@ import (
 
 type sparseStorage struct{ *krylov.Sparse }
 
-func (m sparseStorage) maxAbs(*work.Job) float64 {
+func (m sparseStorage) survey(*work.Job) (largest, nonzeros float64) {
 	_, _, values := m.Raw()
-	return kernel.MaxAbs(values)
+	return kernel.MaxAbs(values), kernel.Nonzeros(values)
 }
 
-func (m sparseStorage) mapped(f func(i, j int, x float64) float64) storage {
-	return sparseStorage{&krylov.Sparse{CSR: m.Map(f)}}
+func (m sparseStorage) row(i int) row {
+	columns, values := m.Row(i)
+	return row{i, columns, values}
 }
 
-// multiplyNoise splits each mix in three. With P the low-rank fit,
-//
-//	S = P∘P  + S₁,          S₁ = M∘(M − 2P),
-//	C = P∘Pᵀ + C₁ + C₁ᵀ,    C₁ = M∘(Mᵀ/2 − Pᵀ),
-//
-// so one part has rank r², one the pattern of M, and one the pattern of Mᵀ.
-func (m sparseStorage) multiplyNoise(job *work.Job, fit lowRank, products []noiseProduct) {
-	var own, turned []mixedRequest
+func (m sparseStorage) mapped(f func(row)) storage {
+	c := sparseStorage{&krylov.Sparse{CSR: m.Map(func(_, _ int, x float64) float64 { return x })}}
+	rows, _ := c.Dims()
+	for i := range rows {
+		f(c.row(i)) // nobody else has the copy yet
+	}
+	return c
+}
+
+// multiplyNoise splits each mix in two. Where neither Mᵢⱼ nor Mⱼᵢ is stored, Ĥ
+// is minus the fit, and a mix of that has rank r². The rest is a correction at
+// the places of M and of Mᵀ.
+func (m sparseStorage) multiplyNoise(job *work.Job, z *noise, products []noiseProduct) {
+	defer job.Release(job.Mark())
+	c := correction{noise: z, r: krylov.Interleave(job, z.fit.r)}
+	if !z.fit.symmetric {
+		c.l = krylov.Interleave(job, z.fit.l)
+	}
 	for _, p := range products {
 		for side, x := range [...]mix{p.mix, p.mix.transposed()} {
-			r := p.requests()[side]
-			if r.In.Rows == 0 {
-				continue
-			}
-			fit.multiplySquares(job, x, r)
-			if x.s != 0 || x.c != 0 {
-				own = append(own, mixedRequest{r, x.s, x.c})
-			}
-			if x.st != 0 || x.c != 0 {
-				turned = append(turned, mixedRequest{r, x.st, x.c})
+			if r := p.requests()[side]; r.In.Rows > 0 {
+				z.fit.multiplySquares(job, x, r)
+				c.requests = append(c.requests, mixedRequest{x, krylov.Interleave(job, r.In), r.Out})
 			}
 		}
 	}
-	pattern{m.CSR, m.Transpose(), fit}.add(job, own)
-	pattern{m.Transpose(), m.CSR, lowRank{fit.r, fit.l, fit.symmetric}}.add(job, turned)
+	turned := m.Transpose()
+	krylov.EachChunk(job, m.CSR, func(job *work.Job, chunk krylov.Chunk) { c.add(job, chunk, turned, false) })
+	krylov.EachChunk(job, turned, func(job *work.Job, chunk krylov.Chunk) { c.add(job, chunk, m.CSR, true) })
 }
 
 // multiplySquares serves a request with the mix of P∘P and P∘Pᵀ, less its diagonal.
@@ -106,65 +111,47 @@ func (p lowRank) multiplySquares(job *work.Job, x mix, r krylov.Request) {
 	}
 }
 
-// A mixedRequest asks to add the product with s·S₁ + c·C₁.
 type mixedRequest struct {
-	krylov.Request
-	s, c float64
+	mix
+	in  []krylov.Group
+	out matrix.Dense
 }
 
-// A pattern is the stored entries of M, or of Mᵀ with the fit transposed to match.
-type pattern struct {
-	m, mirror *matrix.CSR
-	fit       lowRank
+// A correction holds, in groups, the vectors that the stored entries must reach.
+type correction struct {
+	*noise
+	l, r     []krylov.Group
+	requests []mixedRequest
 }
 
-// add works out the entries of S₁ and C₁ for a few rows at a time, and uses them for all the requests.
-func (p pattern) add(job *work.Job, requests []mixedRequest) {
-	if len(requests) == 0 {
-		return
+// add works out the corrections for a chunk of M, or of Mᵀ if turned, and uses them for all the requests.
+func (c correction) add(job *work.Job, chunk krylov.Chunk, transpose *matrix.CSR, turned bool) {
+	count := len(chunk.Values)
+	h, mirror, shares := job.Buffer(count), work.Scratch[float64](job, count), job.Buffer(count)
+	copy(h, chunk.Values)
+	chunk.Mirror(transpose, mirror, shares)
+	if turned {
+		h, mirror = mirror, h
 	}
-	defer job.Release(job.Mark())
-	groups, paired := make([][]krylov.Group, len(requests)), false
-	for k, r := range requests {
-		groups[k], paired = krylov.Interleave(job, r.In), paired || r.c != 0
+	if c.gains != nil {
+		gains := krylov.Group{Rows: len(c.gains), Cols: 1, Data: c.gains, Stride: 1}
+		kernel.Inflate(h, mirror, chunk.Sample(job, dense.Vector(c.gains), []krylov.Group{gains}), 1)
 	}
-	direct, mirrored := krylov.Interleave(job, p.fit.r), []krylov.Group(nil)
-	if paired && !p.fit.symmetric {
-		mirrored = krylov.Interleave(job, p.fit.l)
+	fitted := chunk.Sample(job, c.fit.l, c.r)
+	opposite := fitted
+	if !c.fit.symmetric {
+		opposite = chunk.Sample(job, c.fit.r, c.l)
 	}
-	krylov.EachChunk(job, p.m, func(job *work.Job, chunk krylov.Chunk) {
-		fitted, count := chunk.Sample(job, p.fit.l, direct), len(chunk.Values)
-		opposite, s1, c1 := fitted, job.Buffer(count), work.Scratch[float64](job, count)
-		kernel.Quadratic(s1, chunk.Values, fitted, 1, 0, -2)
-		if mirrored != nil {
-			opposite = chunk.Sample(job, p.fit.r, mirrored)
-		}
-		if paired {
-			p.halfMirror(chunk, c1)
-			kernel.Axpy(c1, -1, opposite)
-			kernel.Multiply(c1, c1, chunk.Values)
-		}
-		chunk.ClearDiagonal(s1, c1)
-		chunk.Values = fitted // which is no longer needed
-		for k, r := range requests {
-			kernel.Scale(chunk.Values, r.s, s1)
-			kernel.Axpy(chunk.Values, r.c, c1)
-			chunk.Multiply(job, groups[k], r.Out, true)
-		}
-	})
-}
+	kernel.Axpy(h, -1, fitted)
+	kernel.Axpy(mirror, -1, opposite)
 
-// halfMirror puts Mⱼᵢ/2 at each stored (i, j) that has a mirror image, by merging rows of M and Mᵀ.
-func (p pattern) halfMirror(chunk krylov.Chunk, dst []float64) {
-	for i := range len(chunk.Start) - 1 {
-		columns, values := p.mirror.Row(chunk.First + i)
-		for k, at := chunk.Start[i], 0; k < chunk.Start[i+1] && at < len(columns); {
-			own, other := chunk.Columns[k], columns[at]
-			if own == other {
-				dst[k] = values[at] / 2
-			}
-			// Which row is ahead cannot be foreseen, so step by sign bits, not by branches.
-			k, at = k+1+int((other-own)>>31), at+1+int((own-other)>>31)
-		}
+	chunk.Values = job.Buffer(count)
+	counted := job.Buffer(count)
+	for _, r := range c.requests {
+		kernel.Quadratic(chunk.Values, h, mirror, r.s, r.st, r.c)
+		kernel.Quadratic(counted, fitted, opposite, r.s, r.st, r.c)
+		kernel.Axpy(chunk.Values, -1, counted)
+		kernel.Multiply(chunk.Values, chunk.Values, shares)
+		chunk.Multiply(job, r.in, r.out, true)
 	}
 }

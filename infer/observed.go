@@ -15,23 +15,41 @@ import (
 // observed is the matrix M as the methods see it: finite, divided by 2^exp to
 // be of moderate size, and with any gaps in its diagonal filled.
 type observed struct {
-	storage // with zeros in the gaps
-	n, exp  int
-	largest float64   // modulus of an entry
-	gaps    []int     // where the diagonal is missing
-	fill    []float64 // the diagonal there
+	storage  // with zeros in the gaps
+	n, exp   int
+	largest  float64 // modulus of an entry
+	nonzeros float64 // entries
+	sampling sampling
+	gaps     []int     // where the diagonal is missing
+	fill     []float64 // the diagonal there
 }
 
 // storage is what differs between dense and sparse matrices.
 type storage interface {
 	krylov.Operator
 	At(i, j int) float64
-	// maxAbs returns NaN if any entry is not finite.
-	maxAbs(job *work.Job) float64
-	// mapped returns a copy with f applied to each stored entry.
-	mapped(f func(i, j int, x float64) float64) storage
-	// multiplyNoise serves products with the off-diagonal squares of M − Lᵀ·R.
-	multiplyNoise(job *work.Job, fit lowRank, products []noiseProduct)
+	// survey returns the largest modulus, or NaN if any entry is not finite, and counts the nonzero entries.
+	survey(job *work.Job) (largest, nonzeros float64)
+	// row returns the stored entries of row i.
+	row(i int) row
+	// mapped returns a copy whose rows have been changed by f.
+	mapped(f func(row)) storage
+	// multiplyNoise serves the products, leaving out the diagonal.
+	multiplyNoise(job *work.Job, z *noise, products []noiseProduct)
+}
+
+// A row is the stored entries of one row of M.
+type row struct {
+	index   int
+	columns []int32 // nil if all are stored
+	values  []float64
+}
+
+func (r row) column(k int) int {
+	if r.columns == nil {
+		return k
+	}
+	return int(r.columns[k])
 }
 
 func newStorage(a matrix.Operator) (storage, error) {
@@ -53,48 +71,43 @@ func observe(job *work.Job, a matrix.Operator, opts Options) (*observed, error) 
 	if err != nil {
 		return nil, err
 	}
-	o := &observed{storage: s}
+	o := &observed{storage: s, sampling: sampling{rate: 1}}
 	o.n, _ = s.Dims()
 	if err := opts.check(o.n); err != nil {
 		return nil, err
 	}
-	blank := true
-	for i := range o.n {
-		if x := s.At(i, i); opts.MissingDiagonal || math.IsNaN(x) {
-			o.gaps, blank = append(o.gaps, i), blank && x == 0
-		}
-	}
-	o.fill = make([]float64, len(o.gaps))
-	if o.largest = s.maxAbs(job); math.IsNaN(o.largest) || !blank {
-		if err := o.clean(); err != nil {
+	o.largest, o.nonzeros = s.survey(job)
+	if math.IsNaN(o.largest) || opts.UnstoredMissing || opts.SamplingRate > 0 {
+		if err := o.findMissing(opts); err != nil {
 			return nil, err
 		}
-		o.largest = o.maxAbs(job)
+	} else if opts.Diagonal == DiagonalMissing || o.lacksSelfLoops(opts) {
+		o.gaps = indices(o.n)
 	}
-	if o.exp = dense.SafeExponent(o.largest); o.exp != 0 {
-		o.storage = o.mapped(func(_, _ int, x float64) float64 { return math.Ldexp(x, -o.exp) })
-		o.largest = math.Ldexp(o.largest, -o.exp)
+	o.fill = make([]float64, len(o.gaps))
+
+	if math.IsNaN(o.largest) || slices.ContainsFunc(o.gaps, func(i int) bool { return s.At(i, i) != 0 }) {
+		o.storage = o.mapped(o.blankMissing)
+		o.largest, o.nonzeros = o.survey(job)
+	}
+	if o.exp = dense.SafeExponent(o.largest); o.exp != 0 || o.sampling.rate < 1 {
+		o.storage = o.mapped(o.rescale)
+		o.largest = math.Ldexp(o.largest, -o.exp) / o.sampling.rate
 	}
 	return o, job.Err()
 }
 
-// clean replaces the storage by a copy with zeros in the gaps.
-func (o *observed) clean() (err error) {
-	o.storage = o.mapped(func(i, j int, x float64) float64 {
-		if i == j && o.isGap(i) {
-			return 0
-		}
-		if err == nil && (math.IsNaN(x) || math.IsInf(x, 0)) {
-			err = fmt.Errorf("%w: entry (%d, %d) is %v", matrix.ErrNotFinite, i, j, x)
-		}
-		return x
-	})
-	return err
+func (o *observed) rescale(r row) {
+	kernel.Ldexp(r.values, -o.exp, r.values)
+	kernel.Scale(r.values, 1/o.sampling.rate, r.values)
 }
 
-func (o *observed) isGap(i int) bool {
-	_, found := slices.BinarySearch(o.gaps, i)
-	return found
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // Multiply implements [krylov.Operator].

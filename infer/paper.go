@@ -14,9 +14,12 @@ import (
 	"github.com/eigenci/eigenci/svd"
 )
 
-// svdTolerance is looser than that of the eigenvectors, since the SVD enters
-// only through sums over many entries of the residual.
-const svdTolerance = 1e-9
+// These relative residuals move an interval by less than a millionth of its
+// standard error. The SVD enters only through sums over many entries of Ĥ.
+const (
+	eigenTolerance = 1e-10
+	svdTolerance   = 1e-9
+)
 
 // paper is Algorithms 1 and 2.
 func (f *fitter) paper() error {
@@ -28,38 +31,56 @@ func (f *fitter) paper() error {
 	if err != nil {
 		return err
 	}
-	m, rank := f.model, f.opts.Rank
-	pairs = pairs.ordered(rank, f.n)
+	m := f.model
+	pairs = pairs.ordered(f.opts.Rank, f.n)
 	m.noise, m.pairing, m.h = newNoise(f.observed, fit, nil), mix{s: 0.5, st: 0.5}, midway(pairs)
 
 	squares := request(f.job, hadamard(f.job, m.h, m.h))
-	m.noise.multiply(f.job, noiseProduct{mix: mix{s: 1, st: 1}, direct: squares})
+	summary := f.summarize(m.noise, noiseProduct{mix: mix{s: 1, st: 1}, direct: squares})
 	spread := squares.Out.Clone()
-	threshold := cmp.Or(f.opts.Threshold, 1) * math.Sqrt(math.Log(float64(f.n)))
 	for l, value := range pairs.values {
-		u, w := pairs.u.Row(l), pairs.w.Row(l)
-		c := component{value: value, y: m.h.Row(l), spread: spread.Row(l)}
+		c := component{value: value, row: l, reason: f.paperReason(pairs, l), y: m.h.Row(l), spread: spread.Row(l)}
 		c.variance = kernel.Dot(squares.In.Row(l), c.spread) / 2 // (27)
-		c.estimator = twoBranches{u, w, kernel.Dot(u, w), threshold}
-		switch {
-		case imag(value) != 0:
-			c.reason = Complex
-		case modulus(value) <= f.rounding(pairs.values):
-			c.reason = Lost
-		case kernel.Dot(u, w) <= dense.Eps:
-			c.reason = Unresolved
-		}
+		c.estimator, c.entryVariances = f.twoBranches(pairs, l), c.plainEntryVariances(m.noise)
 		m.components = append(m.components, c)
 	}
+	summary.skew = f.skewImages(m.h)
+	m.diagnose(&residual{summary: summary, basis: m.h})
+	f.checkPaperModel(pairs, summary)
 	return nil
 }
 
-// rounding returns the size below which an eigenvalue cannot be told from zero.
-func (f *fitter) rounding(values []complex128) (size float64) {
-	for _, value := range values {
-		size = max(size, modulus(value))
+func (f *fitter) paperReason(pairs eigenpairs, l int) Reason {
+	switch value := pairs.values[l]; {
+	case imag(value) != 0:
+		return Complex
+	case modulus(value) <= f.rounding(pairs.largest()):
+		return Lost
+	case kernel.Dot(pairs.u.Row(l), pairs.w.Row(l)) <= dense.Eps:
+		return Unresolved
 	}
-	return 100 * math.Sqrt(float64(f.n)) * dense.Eps * size
+	return None
+}
+
+// checkPaperModel warns where the data plainly break the paper's assumptions.
+func (f *fitter) checkPaperModel(pairs eigenpairs, s summary) {
+	if math.Abs(s.reciprocity) > 0.1+3/float64(f.n) && s.radius > f.rounding(pairs.largest()) {
+		f.model.warn("the noise in entries (i, j) and (j, i) has a correlation of %.2f, which the paper's method takes to be 0; "+
+			"its intervals may miss, so prefer the calibrated method", s.reciprocity)
+	}
+	for l, value := range pairs.values {
+		if f.model.components[l].reason == None && modulus(value) <= s.plainEdge(1) {
+			f.model.warn("component %d is no larger than the noise, so its intervals mean little; lower the rank", l+1)
+		}
+	}
+	if pairs.runnerUp > max(s.plainEdge(clearRadii), f.rounding(pairs.largest())) {
+		f.model.omit(pairs.runnerUp)
+	}
+}
+
+// rounding returns the size below which an eigenvalue cannot be told from zero, beside the largest.
+func (f *fitter) rounding(largest float64) float64 {
+	return 100 * math.Sqrt(float64(f.n)) * dense.Eps * largest
 }
 
 // midway returns the vectors (u + w)/‖u + w‖ of (18).
@@ -78,6 +99,11 @@ func midway(e eigenpairs) matrix.Dense {
 type twoBranches struct {
 	u, w               []float64
 	overlap, threshold float64
+}
+
+func (f *fitter) twoBranches(pairs eigenpairs, l int) twoBranches {
+	u, w := pairs.u.Row(l), pairs.w.Row(l)
+	return twoBranches{u, w, kernel.Dot(u, w), cmp.Or(f.opts.Threshold, 1) * math.Sqrt(math.Log(float64(f.n)))}
 }
 
 func (t twoBranches) form(a []float64, stdErr float64) float64 {
@@ -99,16 +125,14 @@ func (t twoBranches) choose(au, aw, stdErr float64) float64 {
 // eigenpairsAndBestFit solves the right, left and singular value problems in the same passes over M.
 func (f *fitter) eigenpairsAndBestFit(guess matrix.Dense) (pairs eigenpairs, fit lowRank, err error) {
 	rank, op := f.opts.Rank, f.operator()
-	plan := f.plan(op, rank, matrix.KrylovOptions{Tolerance: tolerance})
+	plan := f.plan(op, rank, matrix.KrylovOptions{Tolerance: eigenTolerance})
 	err = f.solve(plan, func() error {
 		eigen := eig.NewSearch(f.job, plan, bothSides)
 		singular := svd.NewSearch(f.job, f.plan(op, rank, matrix.KrylovOptions{Tolerance: svdTolerance, Start: guess}))
 		if err := krylov.Run(f.job, op, append(eigen.Solvers(), singular)...); err != nil {
 			return tooManyComponents(err)
 		}
-		d, err := eigen.Result(f.job)
-		if err == nil {
-			pairs = newEigenpairs(d)
+		if pairs, err = f.searchedEigenpairs(eigen); err == nil {
 			fit, err = f.searchedBestFit(singular, rank)
 		}
 		return err

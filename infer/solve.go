@@ -13,19 +13,44 @@ import (
 	"github.com/eigenci/eigenci/svd"
 )
 
-// tolerance is the relative residual to which the eigenproblems are solved. It
-// moves an interval by less than a millionth of its standard error.
-const tolerance = 1e-10
-
 // eigenpairs are leading eigenvalues with their right and left vectors in
 // rows. A conjugate pair has real and imaginary parts in two.
 type eigenpairs struct {
 	values []complex128
 	u, w   matrix.Dense
+	// runnerUp is about the modulus of the next eigenvalue, if that stands clear of the rest.
+	runnerUp float64
 }
 
-func newEigenpairs(d eig.Decomposition) eigenpairs {
-	return eigenpairs{d.Values, d.RightVectors().Transposed(), d.LeftVectors().Transposed()}
+func (e eigenpairs) rank() int { return len(e.values) }
+
+// largest returns the largest modulus, or 0 if there is none.
+func (e eigenpairs) largest() (size float64) {
+	for _, value := range e.values {
+		size = max(size, modulus(value))
+	}
+	return size
+}
+
+func (f *fitter) searchedEigenpairs(search *eig.Search) (e eigenpairs, err error) {
+	e.runnerUp = search.RunnerUp()
+	e.values, e.u, e.w, err = search.Result(f.job)
+	return e, err
+}
+
+// eigenpairs carries out a plan.
+func (f *fitter) eigenpairs(plan krylov.Plan) (e eigenpairs, err error) {
+	err = f.solve(plan, func() (err error) {
+		search := eig.NewSearch(f.job, plan, bothSides)
+		if err = krylov.Run(f.job, plan.Operator(), search.Solvers()...); err == nil {
+			e, err = f.searchedEigenpairs(search)
+		}
+		return err
+	}, func(a matrix.Dense) (err error) {
+		e, err = f.denseEigenpairs(a, plan.K, plan.Floor)
+		return err
+	})
+	return e, err
 }
 
 // ordered returns the first rank of them by falling real part, as in Notation
@@ -37,7 +62,7 @@ func (e eigenpairs) ordered(rank, n int) eigenpairs {
 		order[k] = k
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(real(e.values[j]), real(e.values[i])) })
-	sorted := eigenpairs{u: matrix.NewDense(len(order), n), w: matrix.NewDense(len(order), n)}
+	sorted := eigenpairs{runnerUp: e.runnerUp, u: matrix.NewDense(len(order), n), w: matrix.NewDense(len(order), n)}
 	for k, from := range order {
 		u, w := sorted.u.Row(k), sorted.w.Row(k)
 		copy(u, e.u.Row(from))
@@ -92,13 +117,14 @@ func (f *fitter) denseEigenpairs(a matrix.Dense, k int, floor float64) (eigenpai
 		return eigenpairs{}, err
 	}
 	var chosen []int
-	for j, value := range spectrum.Values()[:k] {
+	values := append(spectrum.Values(), 0)
+	for j, value := range values[:k] {
 		if modulus(value) >= floor {
 			chosen = append(chosen, j)
 		}
 	}
 	d, err := spectrum.Vectors(f.job.Context(), chosen, opts)
-	return newEigenpairs(d), err
+	return eigenpairs{d.Values, d.RightVectors().Transposed(), d.LeftVectors().Transposed(), modulus(values[len(d.Values)])}, err
 }
 
 // bestFit returns the best approximation of the given rank, from leading singular triplets.

@@ -1,7 +1,6 @@
 package svd
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -74,7 +73,7 @@ func sortEntries(job *work.Job, vectors matrix.Dense) (origin []int) {
 	if slices.Max(sizes) <= 8*slices.Min(sizes) {
 		return nil
 	}
-	origin = fallingOrder(job, sizes)
+	origin = dense.FallingOrder(job, sizes)
 	for i := range vectors.Rows {
 		row := vectors.Row(i)
 		copy(sizes, row)
@@ -97,13 +96,6 @@ func unpermute(job *work.Job, vectors matrix.Dense, origin []int) {
 	}
 }
 
-// fallingOrder returns the indices of x from its largest entry to its smallest.
-func fallingOrder(job *work.Job, x []float64) []int {
-	order := dense.Indices(job, len(x))
-	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(x[j], x[i]), i-j) })
-	return order
-}
-
 // triplets reads the SVD of R off its orthogonal rows. The left vectors are padded to the given length.
 func (s *jacobi) triplets(job *work.Job, length int) triplets {
 	n := s.x.Rows
@@ -116,7 +108,7 @@ func (s *jacobi) triplets(job *work.Job, length int) triplets {
 	if s.turns.Rows > 0 {
 		t.left, t.right = job.Matrix(n, length), job.Matrix(n, n)
 	}
-	for k, i := range fallingOrder(job, lengths) {
+	for k, i := range dense.FallingOrder(job, lengths) {
 		if t.values[k] = lengths[i]; s.turns.Rows == 0 {
 			continue
 		}

@@ -1,8 +1,6 @@
 package svd
 
 import (
-	"math"
-
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/krylov"
@@ -105,8 +103,7 @@ func (s *Search) examine(job *work.Job) error {
 	count, coupling := len(wanted.values), s.returned.View(0, order, block, block)
 	target := s.plan.Target(ritz.values[max(0, count-1)], s.norm())
 	residual, _ := dense.Norms(gemm.New(job, gemm.N(dense.Cols(wanted.left, order-block, order)), gemm.N(coupling)))
-	if spread, _ := dense.Norms(coupling); residual <= target &&
-		(count == s.plan.K || s.plan.ClearBelowFloor(max(ritz.values[count], spread/math.Sqrt(float64(block))))) {
+	if residual <= target && (count == s.plan.K || s.plan.ClearBelowFloor(ritz.values[count], coupling)) {
 		s.found = &triplets{append([]float64(nil), wanted.values...), wanted.left.Clone(), wanted.right.Clone()}
 		return nil
 	}

@@ -80,7 +80,7 @@ func gramEigenvectors(job *work.Job, y matrix.Dense) (_ matrix.Dense, ok bool) {
 		return matrix.Dense{}, false
 	}
 	sorted := gram.T
-	for k, i := range fallingOrder(job, values) {
+	for k, i := range dense.FallingOrder(job, values) {
 		copy(sorted.Row(k), gram.Zt.Row(i))
 	}
 	return sorted, true

@@ -21,13 +21,14 @@ var ciCommand = command{
 }
 
 // methods are the choices of -method.
-var methods = map[string]infer.Method{"paper": infer.Paper}
+var methods = map[string]infer.Method{"paper": infer.Paper, "calibrated": infer.Calibrated}
 
 type ciJob struct {
-	options infer.Options
-	method  *choice[infer.Method]
-	entries bool
-	forms   *formsFile
+	options         infer.Options
+	missingDiagonal bool
+	method          *choice[infer.Method]
+	entries         bool
+	forms           *formsFile
 }
 
 func newCIJob(flags *flag.FlagSet) job {
@@ -35,7 +36,7 @@ func newCIJob(flags *flag.FlagSet) job {
 	j.method = choiceFlag(flags, "method", "paper", "how the intervals are made", methods)
 	flags.IntVar(&j.options.Rank, "rank", 0, "the `number` of components (required)")
 	flags.Float64Var(&j.options.Level, "level", 0.95, "the confidence `level`")
-	flags.BoolVar(&j.options.MissingDiagonal, "missing-diagonal", false, "treat the diagonal as missing, whatever it holds")
+	flags.BoolVar(&j.missingDiagonal, "missing-diagonal", false, "treat the diagonal as missing, whatever it holds")
 	flags.BoolVar(&j.entries, "entries", false, "add an interval for every entry of each eigenvector")
 	return j
 }
@@ -52,7 +53,7 @@ func (j *ciJob) check() error {
 
 func (j *ciJob) run(ctx context.Context, in *input) (result, error) {
 	need := needs{square: true, diagonal: diagonalMayBeMissing}
-	if j.options.MissingDiagonal {
+	if j.missingDiagonal {
 		need.diagonal = diagonalIgnored
 	}
 	a, err := in.load(ctx, need)
@@ -64,6 +65,9 @@ func (j *ciJob) run(ctx context.Context, in *input) (result, error) {
 		return nil, err
 	}
 	j.options.Method, j.options.Workers = j.method.value(), in.options.Workers
+	if j.missingDiagonal {
+		j.options.Diagonal = infer.DiagonalMissing
+	}
 	model, err := infer.Fit(ctx, a.Operator, j.options)
 	if err != nil {
 		return nil, err

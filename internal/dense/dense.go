@@ -3,6 +3,7 @@
 package dense
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -166,6 +167,13 @@ func Indices(job *work.Job, n int) []int {
 		indices[i] = i
 	}
 	return indices
+}
+
+// FallingOrder returns the indices of x from its largest entry to its smallest, in scratch memory.
+func FallingOrder(job *work.Job, x []float64) []int {
+	order := Indices(job, len(x))
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(x[j], x[i]), i-j) })
+	return order
 }
 
 // Stack returns the rows of all the parts, one under another, in scratch memory.

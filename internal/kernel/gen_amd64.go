@@ -111,6 +111,40 @@ func quadratic(z, x, y []float64, xx, yy, xy float64) {
 }
 
 //go:noescape
+func inflateAVX2(x, y, weights []float64, scale float64)
+
+//go:noescape
+func inflateAVX512(x, y, weights []float64, scale float64)
+
+func inflate(x, y, weights []float64, scale float64) {
+	switch active {
+	case avx512:
+		inflateAVX512(x, y, weights, scale)
+	case avx2:
+		inflateAVX2(x, y, weights, scale)
+	default:
+		inflateGo(x, y, weights, scale)
+	}
+}
+
+//go:noescape
+func nonzerosAVX2(x []float64) float64
+
+//go:noescape
+func nonzerosAVX512(x []float64) float64
+
+func nonzeros(x []float64) float64 {
+	switch active {
+	case avx512:
+		return nonzerosAVX512(x)
+	case avx2:
+		return nonzerosAVX2(x)
+	default:
+		return nonzerosGo(x)
+	}
+}
+
+//go:noescape
 func dotsAVX2(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int)
 
 //go:noescape

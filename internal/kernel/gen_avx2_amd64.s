@@ -431,20 +431,191 @@ done30:
 	VZEROUPPER
 	RET
 
+// func inflateAVX2(x []float64, y []float64, weights []float64, scale float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·inflateAVX2(SB), NOSPLIT, $0-80
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         $0x3fe0000000000000, BX
+	VMOVQ        BX, X0
+	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+72(FP), Y1
+	VMULPD       Y1, Y0, Y1
+	MOVQ         x_len+8(FP), BX
+	MOVQ         BX, SI
+	XORQ         BX, BX
+	CMPQ         SI, $+8
+	JL           done32
+
+loop31:
+	VMOVUPD     (AX)(BX*8), Y2
+	VMOVUPD     (CX)(BX*8), Y3
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMSUB213PD Y0, Y1, Y4
+	VADDPD      Y2, Y3, Y5
+	VFMADD231PD Y4, Y5, Y2
+	VFMADD231PD Y4, Y5, Y3
+	VMOVUPD     Y2, (AX)(BX*8)
+	VMOVUPD     Y3, (CX)(BX*8)
+	VMOVUPD     32(AX)(BX*8), Y2
+	VMOVUPD     32(CX)(BX*8), Y3
+	VMOVUPD     32(DX)(BX*8), Y4
+	VFMSUB213PD Y0, Y1, Y4
+	VADDPD      Y2, Y3, Y5
+	VFMADD231PD Y4, Y5, Y2
+	VFMADD231PD Y4, Y5, Y3
+	VMOVUPD     Y2, 32(AX)(BX*8)
+	VMOVUPD     Y3, 32(CX)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, SI
+	CMPQ        SI, $+8
+	JGE         loop31
+
+done32:
+	CMPQ SI, $+4
+	JL   done34
+
+loop33:
+	VMOVUPD     (AX)(BX*8), Y2
+	VMOVUPD     (CX)(BX*8), Y3
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMSUB213PD Y0, Y1, Y4
+	VADDPD      Y2, Y3, Y5
+	VFMADD231PD Y4, Y5, Y2
+	VFMADD231PD Y4, Y5, Y3
+	VMOVUPD     Y2, (AX)(BX*8)
+	VMOVUPD     Y3, (CX)(BX*8)
+	ADDQ        $+4, BX
+	SUBQ        $+4, SI
+	CMPQ        SI, $+4
+	JGE         loop33
+
+done34:
+	TESTQ       SI, SI
+	JZ          done35
+	NEGQ        SI
+	LEAQ        laneMasks<>+0(SB), DI
+	VMOVUPD     32(DI)(SI*8), Y2
+	VMASKMOVPD  (AX)(BX*8), Y2, Y3
+	VMASKMOVPD  (CX)(BX*8), Y2, Y4
+	VMASKMOVPD  (DX)(BX*8), Y2, Y5
+	VFMSUB213PD Y0, Y1, Y5
+	VADDPD      Y3, Y4, Y0
+	VFMADD231PD Y5, Y0, Y3
+	VFMADD231PD Y5, Y0, Y4
+	VMASKMOVPD  Y3, Y2, (AX)(BX*8)
+	VMASKMOVPD  Y4, Y2, (CX)(BX*8)
+
+done35:
+	VZEROUPPER
+	RET
+
+// func nonzerosAVX2(x []float64) float64
+// Requires: AVX, AVX2
+TEXT ·nonzerosAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVQ         $0x3ff0000000000000, CX
+	VMOVQ        CX, X0
+	VBROADCASTSD X0, Y0
+	MOVQ         $0x6570000000000000, CX
+	VMOVQ        CX, X1
+	VBROADCASTSD X1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	MOVQ         x_len+8(FP), CX
+	MOVQ         CX, DX
+	XORQ         CX, CX
+	CMPQ         DX, $+16
+	JL           done37
+
+loop36:
+	VMOVUPD (AX)(CX*8), Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y6, Y6
+	VMINPD  Y0, Y6, Y6
+	VADDPD  Y6, Y2, Y2
+	VMOVUPD 32(AX)(CX*8), Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y6, Y6
+	VMINPD  Y0, Y6, Y6
+	VADDPD  Y6, Y3, Y3
+	VMOVUPD 64(AX)(CX*8), Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y6, Y6
+	VMINPD  Y0, Y6, Y6
+	VADDPD  Y6, Y4, Y4
+	VMOVUPD 96(AX)(CX*8), Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y6, Y6
+	VMINPD  Y0, Y6, Y6
+	VADDPD  Y6, Y5, Y5
+	ADDQ    $+16, CX
+	SUBQ    $+16, DX
+	CMPQ    DX, $+16
+	JGE     loop36
+
+done37:
+	CMPQ DX, $+4
+	JL   done39
+
+loop38:
+	VMOVUPD (AX)(CX*8), Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y1, Y6
+	VMULPD  Y6, Y6, Y6
+	VMINPD  Y0, Y6, Y6
+	VADDPD  Y6, Y2, Y2
+	ADDQ    $+4, CX
+	SUBQ    $+4, DX
+	CMPQ    DX, $+4
+	JGE     loop38
+
+done39:
+	TESTQ      DX, DX
+	JZ         done40
+	NEGQ       DX
+	LEAQ       laneMasks<>+0(SB), BX
+	VMOVUPD    32(BX)(DX*8), Y6
+	VMASKMOVPD (AX)(CX*8), Y6, Y6
+	VMULPD     Y6, Y1, Y6
+	VMULPD     Y6, Y1, Y1
+	VMULPD     Y1, Y1, Y1
+	VMINPD     Y0, Y1, Y1
+	VADDPD     Y1, Y2, Y2
+
+done40:
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y5, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func dotsAVX2(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
 // Requires: AVX, FMA3
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-120
 	MOVQ c_base+0(FP), AX
 	CMPQ count+104(FP), $+4
-	JNE  case32
+	JNE  case42
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done34
+	JL   done44
 
-loop33:
+loop43:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -464,9 +635,9 @@ loop33:
 	MOVQ   R11, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done36
+	JL     done46
 
-loop35:
+loop45:
 	VMOVUPD     (CX)(R11*8), Y8
 	VMOVUPD     (SI)(R11*8), Y9
 	VMOVUPD     (DI)(R11*8), Y10
@@ -484,11 +655,11 @@ loop35:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop35
+	JGE         loop45
 
-done36:
+done46:
 	TESTQ       R12, R12
-	JZ          done37
+	JZ          done47
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y8
@@ -507,7 +678,7 @@ done36:
 	VFMADD231PD Y9, Y8, Y6
 	VFMADD231PD Y10, Y8, Y7
 
-done37:
+done47:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -557,13 +728,13 @@ done37:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop33
+	JGE          loop43
 
-done34:
+done44:
 	CMPQ BX, $+1
-	JL   done39
+	JL   done49
 
-loop38:
+loop48:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -578,9 +749,9 @@ loop38:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done41
+	JL     done51
 
-loop40:
+loop50:
 	VMOVUPD     (CX)(R10*8), Y4
 	VMOVUPD     (SI)(R10*8), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -593,11 +764,11 @@ loop40:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop40
+	JGE         loop50
 
-done41:
+done51:
 	TESTQ       R11, R11
-	JZ          done42
+	JZ          done52
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -611,7 +782,7 @@ done41:
 	VMASKMOVPD  (DI)(R10*8), Y4, Y4
 	VFMADD231PD Y5, Y4, Y3
 
-done42:
+done52:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -641,22 +812,22 @@ done42:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop38
+	JGE          loop48
 
-done39:
-	JMP done31
+done49:
+	JMP done41
 
-case32:
+case42:
 	CMPQ count+104(FP), $+3
-	JNE  case43
+	JNE  case53
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done45
+	JL   done55
 
-loop44:
+loop54:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -673,9 +844,9 @@ loop44:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done47
+	JL     done57
 
-loop46:
+loop56:
 	VMOVUPD     (CX)(R10*8), Y6
 	VMOVUPD     (SI)(R10*8), Y7
 	VMOVUPD     (DI)(R10*8), Y8
@@ -690,11 +861,11 @@ loop46:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop46
+	JGE         loop56
 
-done47:
+done57:
 	TESTQ       R11, R11
-	JZ          done48
+	JZ          done58
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y6
@@ -710,7 +881,7 @@ done47:
 	VFMADD231PD Y7, Y6, Y4
 	VFMADD231PD Y8, Y6, Y5
 
-done48:
+done58:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -749,13 +920,13 @@ done48:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop44
+	JGE          loop54
 
-done45:
+done55:
 	CMPQ BX, $+1
-	JL   done50
+	JL   done60
 
-loop49:
+loop59:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -768,9 +939,9 @@ loop49:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+4
-	JL     done52
+	JL     done62
 
-loop51:
+loop61:
 	VMOVUPD     (CX)(R9*8), Y3
 	VMOVUPD     (SI)(R9*8), Y4
 	VFMADD231PD Y3, Y4, Y0
@@ -781,11 +952,11 @@ loop51:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop51
+	JGE         loop61
 
-done52:
+done62:
 	TESTQ       R10, R10
-	JZ          done53
+	JZ          done63
 	NEGQ        R10
 	LEAQ        laneMasks<>+0(SB), R11
 	VMOVUPD     32(R11)(R10*8), Y3
@@ -797,7 +968,7 @@ done52:
 	VMASKMOVPD  (DI)(R9*8), Y3, Y3
 	VFMADD231PD Y4, Y3, Y2
 
-done53:
+done63:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), DI
@@ -821,22 +992,22 @@ done53:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop49
+	JGE          loop59
 
-done50:
-	JMP done31
+done60:
+	JMP done41
 
-case43:
+case53:
 	CMPQ count+104(FP), $+2
-	JNE  case54
+	JNE  case64
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done56
+	JL   done66
 
-loop55:
+loop65:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -850,9 +1021,9 @@ loop55:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+4
-	JL     done58
+	JL     done68
 
-loop57:
+loop67:
 	VMOVUPD     (CX)(R9*8), Y4
 	VMOVUPD     (SI)(R9*8), Y5
 	VMOVUPD     (DI)(R9*8), Y6
@@ -864,11 +1035,11 @@ loop57:
 	ADDQ        $+4, R9
 	SUBQ        $+4, R10
 	CMPQ        R10, $+4
-	JGE         loop57
+	JGE         loop67
 
-done58:
+done68:
 	TESTQ       R10, R10
-	JZ          done59
+	JZ          done69
 	NEGQ        R10
 	LEAQ        laneMasks<>+0(SB), R11
 	VMOVUPD     32(R11)(R10*8), Y4
@@ -881,7 +1052,7 @@ done58:
 	VFMADD231PD Y5, Y4, Y2
 	VFMADD231PD Y6, Y4, Y3
 
-done59:
+done69:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), SI
@@ -909,13 +1080,13 @@ done59:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop55
+	JGE          loop65
 
-done56:
+done66:
 	CMPQ BX, $+1
-	JL   done61
+	JL   done71
 
-loop60:
+loop70:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -926,9 +1097,9 @@ loop60:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done63
+	JL     done73
 
-loop62:
+loop72:
 	VMOVUPD     (CX)(R8*8), Y2
 	VMOVUPD     (SI)(R8*8), Y3
 	VFMADD231PD Y2, Y3, Y0
@@ -937,11 +1108,11 @@ loop62:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop62
+	JGE         loop72
 
-done63:
+done73:
 	TESTQ       R9, R9
-	JZ          done64
+	JZ          done74
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y2
@@ -951,7 +1122,7 @@ done63:
 	VMASKMOVPD  (DI)(R8*8), Y2, Y2
 	VFMADD231PD Y3, Y2, Y1
 
-done64:
+done74:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), SI
@@ -969,20 +1140,20 @@ done64:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop60
+	JGE          loop70
 
-done61:
-	JMP done31
+done71:
+	JMP done41
 
-case54:
+case64:
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+2
-	JL   done66
+	JL   done76
 
-loop65:
+loop75:
 	LEAQ   (CX)(DX*1), SI
 	MOVQ   x_base+72(FP), DI
 	MOVQ   xStride+96(FP), R8
@@ -993,9 +1164,9 @@ loop65:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done68
+	JL     done78
 
-loop67:
+loop77:
 	VMOVUPD     (CX)(R8*8), Y2
 	VMOVUPD     (SI)(R8*8), Y3
 	VMOVUPD     (DI)(R8*8), Y4
@@ -1004,11 +1175,11 @@ loop67:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop67
+	JGE         loop77
 
-done68:
+done78:
 	TESTQ       R9, R9
-	JZ          done69
+	JZ          done79
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y2
@@ -1018,7 +1189,7 @@ done68:
 	VFMADD231PD Y3, Y2, Y0
 	VFMADD231PD Y4, Y2, Y1
 
-done69:
+done79:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	VEXTRACTF128 $0x01, Y0, X2
@@ -1035,13 +1206,13 @@ done69:
 	LEAQ         (CX)(DX*2), CX
 	SUBQ         $+2, BX
 	CMPQ         BX, $+2
-	JGE          loop65
+	JGE          loop75
 
-done66:
+done76:
 	CMPQ BX, $+1
-	JL   done71
+	JL   done81
 
-loop70:
+loop80:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -1050,20 +1221,20 @@ loop70:
 	MOVQ   DI, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done73
+	JL     done83
 
-loop72:
+loop82:
 	VMOVUPD     (CX)(DI*8), Y1
 	VMOVUPD     (SI)(DI*8), Y2
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop72
+	JGE         loop82
 
-done73:
+done83:
 	TESTQ       R8, R8
-	JZ          done74
+	JZ          done84
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -1071,7 +1242,7 @@ done73:
 	VMASKMOVPD  (SI)(DI*8), Y1, Y1
 	VFMADD231PD Y2, Y1, Y0
 
-done74:
+done84:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	VEXTRACTF128 $0x01, Y0, X1
@@ -1083,10 +1254,10 @@ done74:
 	LEAQ         (CX)(DX*1), CX
 	SUBQ         $+1, BX
 	CMPQ         BX, $+1
-	JGE          loop70
+	JGE          loop80
 
-done71:
-done31:
+done81:
+done41:
 	VZEROUPPER
 	RET
 
@@ -1104,15 +1275,15 @@ TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-128
 	DECQ R8
 	MOVQ (CX), R9
 	CMPQ width+120(FP), $+4
-	JNE  case76
+	JNE  case86
 
-loop77:
+loop87:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done79
+	JGE    done89
 
-loop78:
+loop88:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1125,32 +1296,32 @@ loop78:
 	VFMADD231PD  (DX)(R11*8), Y1, Y0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop78
+	JL           loop88
 
-done79:
+done89:
 	VMOVUPD Y0, (AX)
 	ADDQ    $+32, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop77
-	JMP     done75
+	JNZ     loop87
+	JMP     done85
 
-case76:
+case86:
 	CMPQ width+120(FP), $+3
-	JNE  case80
-	JMP  done75
+	JNE  case90
+	JMP  done85
 
-case80:
+case90:
 	CMPQ width+120(FP), $+2
-	JNE  case81
+	JNE  case91
 
-loop82:
+loop92:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done84
+	JGE    done94
 
-loop83:
+loop93:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1163,24 +1334,24 @@ loop83:
 	VFMADD231PD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop83
+	JL           loop93
 
-done84:
+done94:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop82
-	JMP     done75
+	JNZ     loop92
+	JMP     done85
 
-case81:
-loop85:
+case91:
+loop95:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done87
+	JGE    done97
 
-loop86:
+loop96:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1191,16 +1362,16 @@ loop86:
 	VFMADD231SD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop86
+	JL           loop96
 
-done87:
+done97:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 	ADDQ   $+8, CX
 	DECQ   R8
-	JNZ    loop85
+	JNZ    loop95
 
-done75:
+done85:
 	VZEROUPPER
 	RET
 
@@ -1215,9 +1386,9 @@ TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done89
+	JL   done99
 
-loop88:
+loop98:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1228,9 +1399,9 @@ loop88:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done91
+	JL     done101
 
-loop90:
+loop100:
 	VMOVUPD     (AX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1243,11 +1414,11 @@ loop90:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop90
+	JGE         loop100
 
-done91:
+done101:
 	TESTQ       R12, R12
-	JZ          done92
+	JZ          done102
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1261,7 +1432,7 @@ done91:
 	VMASKMOVPD  (R10)(R11*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done92:
+done102:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1286,31 +1457,31 @@ done92:
 	LEAQ         (BX)(SI*4), BX
 	SUBQ         $+4, DI
 	CMPQ         DI, $+4
-	JGE          loop88
+	JGE          loop98
 
-done89:
+done99:
 	CMPQ DI, $+1
-	JL   done94
+	JL   done104
 
-loop93:
+loop103:
 	VXORPD Y0, Y0, Y0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done96
+	JL     done106
 
-loop95:
+loop105:
 	VMOVUPD     (AX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop95
+	JGE         loop105
 
-done96:
+done106:
 	TESTQ       R9, R9
-	JZ          done97
+	JZ          done107
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1318,7 +1489,7 @@ done96:
 	VMASKMOVPD  (BX)(R8*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done97:
+done107:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1328,9 +1499,9 @@ done97:
 	LEAQ         (BX)(SI*1), BX
 	SUBQ         $+1, DI
 	CMPQ         DI, $+1
-	JGE          loop93
+	JGE          loop103
 
-done94:
+done104:
 	VZEROUPPER
 	RET
 
@@ -1345,9 +1516,9 @@ TEXT ·addVecMatAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done99
+	JL   done109
 
-loop98:
+loop108:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1358,9 +1529,9 @@ loop98:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+4
-	JL           done101
+	JL           done111
 
-loop100:
+loop110:
 	VMOVUPD     (CX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y0, Y4
@@ -1374,11 +1545,11 @@ loop100:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop100
+	JGE         loop110
 
-done101:
+done111:
 	TESTQ       R12, R12
-	JZ          done102
+	JZ          done112
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1393,25 +1564,25 @@ done101:
 	VFMADD231PD Y0, Y3, Y5
 	VMASKMOVPD  Y5, Y4, (CX)(R11*8)
 
-done102:
+done112:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop98
+	JGE  loop108
 
-done99:
+done109:
 	CMPQ DI, $+1
-	JL   done104
+	JL   done114
 
-loop103:
+loop113:
 	VBROADCASTSD (AX), Y0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+4
-	JL           done106
+	JL           done116
 
-loop105:
+loop115:
 	VMOVUPD     (CX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1419,11 +1590,11 @@ loop105:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop105
+	JGE         loop115
 
-done106:
+done116:
 	TESTQ       R9, R9
-	JZ          done107
+	JZ          done117
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1432,14 +1603,14 @@ done106:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (CX)(R8*8)
 
-done107:
+done117:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop103
+	JGE  loop113
 
-done104:
+done114:
 	VZEROUPPER
 	RET
 
@@ -1451,9 +1622,9 @@ TEXT ·reflectLeftAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+16
-	JL   done109
+	JL   done119
 
-loop108:
+loop118:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -1462,7 +1633,7 @@ loop108:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop110:
+loop120:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1475,7 +1646,7 @@ loop110:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop110
+	JNZ          loop120
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
@@ -1485,7 +1656,7 @@ loop110:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop111:
+loop121:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1502,17 +1673,17 @@ loop111:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop111
+	JNZ          loop121
 	ADDQ         $+128, AX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop108
+	JGE          loop118
 
-done109:
+done119:
 	TESTQ   DX, DX
-	JZ      done112
+	JZ      done122
 	CMPQ    DX, $+4
-	JG      wider113
+	JG      wider123
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1521,20 +1692,20 @@ done109:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop114:
+loop124:
 	VBROADCASTSD (BX), Y2
 	VMASKMOVPD   (DX), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop114
+	JNZ          loop124
 	VBROADCASTSD tau+64(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop115:
+loop125:
 	VBROADCASTSD (DX), Y2
 	VMASKMOVPD   (AX), Y0, Y3
 	VFNMADD231PD Y1, Y2, Y3
@@ -1542,13 +1713,13 @@ loop115:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop115
-	JMP          done112
+	JNZ          loop125
+	JMP          done122
 
-wider113:
+wider123:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider116
+	JG      wider126
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1558,7 +1729,7 @@ wider113:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop117:
+loop127:
 	VBROADCASTSD (BX), Y3
 	VMOVUPD      (DX), Y4
 	VMASKMOVPD   32(DX), Y0, Y5
@@ -1567,14 +1738,14 @@ loop117:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop117
+	JNZ          loop127
 	VBROADCASTSD tau+64(FP), Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop118:
+loop128:
 	VBROADCASTSD (DX), Y3
 	VMOVUPD      (AX), Y4
 	VMASKMOVPD   32(AX), Y0, Y5
@@ -1585,13 +1756,13 @@ loop118:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop118
-	JMP          done112
+	JNZ          loop128
+	JMP          done122
 
-wider116:
+wider126:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider119
+	JG      wider129
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1602,7 +1773,7 @@ wider116:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop120:
+loop130:
 	VBROADCASTSD (BX), Y4
 	VMOVUPD      (DX), Y5
 	VMOVUPD      32(DX), Y6
@@ -1613,7 +1784,7 @@ loop120:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop120
+	JNZ          loop130
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
@@ -1621,7 +1792,7 @@ loop120:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop121:
+loop131:
 	VBROADCASTSD (DX), Y4
 	VMOVUPD      (AX), Y5
 	VMOVUPD      32(AX), Y6
@@ -1635,13 +1806,13 @@ loop121:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop121
-	JMP          done112
+	JNZ          loop131
+	JMP          done122
 
-wider119:
+wider129:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider122
+	JG      wider132
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1653,7 +1824,7 @@ wider119:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop123:
+loop133:
 	VBROADCASTSD (BX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
@@ -1666,7 +1837,7 @@ loop123:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop123
+	JNZ          loop133
 	VBROADCASTSD tau+64(FP), Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
@@ -1675,7 +1846,7 @@ loop123:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop124:
+loop134:
 	VBROADCASTSD (DX), Y5
 	VMOVUPD      (AX), Y6
 	VMOVUPD      32(AX), Y7
@@ -1692,13 +1863,13 @@ loop124:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop124
-	JMP          done112
+	JNZ          loop134
+	JMP          done122
 
-wider122:
+wider132:
 	SUBQ $+4, DX
 
-done112:
+done122:
 	VZEROUPPER
 	RET
 
@@ -1712,9 +1883,9 @@ TEXT ·reflectRightAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done126
+	JL   done136
 
-loop125:
+loop135:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -1725,9 +1896,9 @@ loop125:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done128
+	JL     done138
 
-loop127:
+loop137:
 	VMOVUPD     (AX)(R10*8), Y4
 	VMOVUPD     (DX)(R10*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1740,11 +1911,11 @@ loop127:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop127
+	JGE         loop137
 
-done128:
+done138:
 	TESTQ       R11, R11
-	JZ          done129
+	JZ          done139
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -1758,7 +1929,7 @@ done128:
 	VMASKMOVPD  (R9)(R10*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done129:
+done139:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1786,9 +1957,9 @@ done129:
 	MOVQ         CX, R11
 	XORQ         R10, R10
 	CMPQ         R11, $+4
-	JL           done131
+	JL           done141
 
-loop130:
+loop140:
 	VMOVUPD      (AX)(R10*8), Y4
 	VMOVUPD      (DX)(R10*8), Y5
 	VMOVUPD      (DI)(R10*8), Y6
@@ -1805,11 +1976,11 @@ loop130:
 	ADDQ         $+4, R10
 	SUBQ         $+4, R11
 	CMPQ         R11, $+4
-	JGE          loop130
+	JGE          loop140
 
-done131:
+done141:
 	TESTQ        R11, R11
-	JZ           done132
+	JZ           done142
 	NEGQ         R11
 	LEAQ         laneMasks<>+0(SB), R12
 	VMOVUPD      32(R12)(R11*8), Y4
@@ -1827,35 +1998,35 @@ done131:
 	VFNMADD231PD Y5, Y3, Y9
 	VMASKMOVPD   Y9, Y4, (R9)(R10*8)
 
-done132:
+done142:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop125
+	JGE  loop135
 
-done126:
+done136:
 	CMPQ SI, $+1
-	JL   done134
+	JL   done144
 
-loop133:
+loop143:
 	VXORPD Y0, Y0, Y0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done136
+	JL     done146
 
-loop135:
+loop145:
 	VMOVUPD     (AX)(DI*8), Y1
 	VMOVUPD     (DX)(DI*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop135
+	JGE         loop145
 
-done136:
+done146:
 	TESTQ       R8, R8
-	JZ          done137
+	JZ          done147
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -1863,7 +2034,7 @@ done136:
 	VMASKMOVPD  (DX)(DI*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done137:
+done147:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1873,9 +2044,9 @@ done137:
 	MOVQ         CX, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done139
+	JL           done149
 
-loop138:
+loop148:
 	VMOVUPD      (AX)(DI*8), Y1
 	VMOVUPD      (DX)(DI*8), Y2
 	VFNMADD231PD Y1, Y0, Y2
@@ -1883,11 +2054,11 @@ loop138:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop138
+	JGE          loop148
 
-done139:
+done149:
 	TESTQ        R8, R8
-	JZ           done140
+	JZ           done150
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y1
@@ -1896,13 +2067,13 @@ done139:
 	VFNMADD231PD Y2, Y0, Y3
 	VMASKMOVPD   Y3, Y1, (DX)(DI*8)
 
-done140:
+done150:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop133
+	JGE  loop143
 
-done134:
+done144:
 	VZEROUPPER
 	RET
 
@@ -1915,16 +2086,16 @@ TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-56
 	MOVQ cols+32(FP), DX
 	MOVQ q+48(FP), BX
 	CMPQ order+40(FP), $+4
-	JNE  case142
+	JNE  case152
 	LEAQ (AX)(CX*1), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), CX
 	MOVQ DX, R8
 	XORQ DX, DX
 	CMPQ R8, $+4
-	JL   done144
+	JL   done154
 
-loop143:
+loop153:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      (SI)(DX*8), Y1
 	VMOVUPD      (DI)(DX*8), Y2
@@ -1968,11 +2139,11 @@ loop143:
 	ADDQ         $+4, DX
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop143
+	JGE          loop153
 
-done144:
+done154:
 	TESTQ        R8, R8
-	JZ           done145
+	JZ           done155
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y0
@@ -2017,12 +2188,12 @@ done144:
 	VFMADD231PD  Y4, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(DX*8)
 
-done145:
-	JMP done141
+done155:
+	JMP done151
 
-case142:
+case152:
 	CMPQ         order+40(FP), $+3
-	JNE          case146
+	JNE          case156
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
@@ -2037,9 +2208,9 @@ case142:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+4
-	JL           done148
+	JL           done158
 
-loop147:
+loop157:
 	VMOVUPD     (AX)(DX*8), Y9
 	VMOVUPD     (BX)(DX*8), Y10
 	VMOVUPD     (CX)(DX*8), Y11
@@ -2058,11 +2229,11 @@ loop147:
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop147
+	JGE         loop157
 
-done148:
+done158:
 	TESTQ       SI, SI
-	JZ          done149
+	JZ          done159
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), DI
 	VMOVUPD     32(DI)(SI*8), Y9
@@ -2082,10 +2253,10 @@ done148:
 	VFMADD231PD Y12, Y8, Y0
 	VMASKMOVPD  Y0, Y9, (CX)(DX*8)
 
-done149:
-	JMP done141
+done159:
+	JMP done151
 
-case146:
+case156:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 32(BX), Y2
@@ -2094,9 +2265,9 @@ case146:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+4
-	JL           done151
+	JL           done161
 
-loop150:
+loop160:
 	VMOVUPD     (AX)(DX*8), Y4
 	VMOVUPD     (CX)(DX*8), Y5
 	VMULPD      Y4, Y0, Y6
@@ -2108,11 +2279,11 @@ loop150:
 	ADDQ        $+4, DX
 	SUBQ        $+4, BX
 	CMPQ        BX, $+4
-	JGE         loop150
+	JGE         loop160
 
-done151:
+done161:
 	TESTQ       BX, BX
-	JZ          done152
+	JZ          done162
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), SI
 	VMOVUPD     32(SI)(BX*8), Y4
@@ -2125,8 +2296,8 @@ done151:
 	VFMADD231PD Y6, Y3, Y0
 	VMASKMOVPD  Y0, Y4, (CX)(DX*8)
 
-done152:
-done141:
+done162:
+done151:
 	VZEROUPPER
 	RET
 
@@ -2139,7 +2310,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case154
+	JNE         case164
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2161,7 +2332,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop155:
+loop165:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2173,12 +2344,12 @@ loop155:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop155
-	JMP          done153
+	JNZ          loop165
+	JMP          done163
 
-case154:
+case164:
 	CMPQ        order+40(FP), $+3
-	JNE         case156
+	JNE         case166
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2192,7 +2363,7 @@ case154:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop157:
+loop167:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2204,16 +2375,16 @@ loop157:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop157
-	JMP          done153
+	JNZ          loop167
+	JMP          done163
 
-case156:
+case166:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop158:
+loop168:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -2221,9 +2392,9 @@ loop158:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop158
+	JNZ          loop168
 
-done153:
+done163:
 	VZEROUPPER
 	RET
 
@@ -2245,9 +2416,9 @@ TEXT ·bulgeStepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done160
+	JL           done170
 
-loop159:
+loop169:
 	VMOVUPD      (DX)(DI*8), Y5
 	VMOVUPD      (BX)(DI*8), Y6
 	VMOVUPD      (SI)(DI*8), Y7
@@ -2263,11 +2434,11 @@ loop159:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop159
+	JGE          loop169
 
-done160:
+done170:
 	TESTQ        R8, R8
-	JZ           done161
+	JZ           done171
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y5
@@ -2284,7 +2455,7 @@ done160:
 	VMASKMOVPD   Y7, Y5, (BX)(DI*8)
 	VMASKMOVPD   Y8, Y5, (SI)(DI*8)
 
-done161:
+done171:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -2302,7 +2473,7 @@ done161:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop162:
+loop172:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -2314,7 +2485,7 @@ loop162:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop162
+	JNZ          loop172
 	VZEROUPPER
 	RET
 
@@ -2326,9 +2497,9 @@ TEXT ·reflectChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done164
+	JL   done174
 
-loop163:
+loop173:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2341,7 +2512,7 @@ loop163:
 	VMOVUPD 64(DI), Y5
 	MOVQ    chain_len+48(FP), DI
 
-loop165:
+loop175:
 	VMOVUPD      (R8), Y6
 	VMOVUPD      32(R8), Y7
 	VMOVUPD      64(R8), Y8
@@ -2381,7 +2552,7 @@ loop165:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop165
+	JNZ          loop175
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2393,13 +2564,13 @@ loop165:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop163
+	JGE          loop173
 
-done164:
+done174:
 	TESTQ      DX, DX
-	JZ         done166
+	JZ         done176
 	CMPQ       DX, $+4
-	JG         wider167
+	JG         wider177
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2410,7 +2581,7 @@ done164:
 	VMASKMOVPD (BX), Y0, Y2
 	MOVQ       chain_len+48(FP), BX
 
-loop168:
+loop178:
 	VMASKMOVPD   (SI), Y0, Y3
 	VMOVAPD      Y1, Y4
 	VBROADCASTSD 8(DX), Y5
@@ -2430,17 +2601,17 @@ loop168:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop168
+	JNZ          loop178
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done166
+	JMP          done176
 
-wider167:
+wider177:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider169
+	JG         wider179
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2453,7 +2624,7 @@ wider167:
 	VMASKMOVPD 32(BX), Y0, Y4
 	MOVQ       chain_len+48(FP), BX
 
-loop170:
+loop180:
 	VMOVUPD      (SI), Y5
 	VMASKMOVPD   32(SI), Y0, Y6
 	VMOVAPD      Y1, Y7
@@ -2483,19 +2654,19 @@ loop170:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop170
+	JNZ          loop180
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done166
+	JMP          done176
 
-wider169:
+wider179:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider171
+	JG         wider181
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2510,7 +2681,7 @@ wider169:
 	VMASKMOVPD 64(BX), Y0, Y6
 	MOVQ       chain_len+48(FP), BX
 
-loop172:
+loop182:
 	VMOVUPD      (SI), Y7
 	VMOVUPD      32(SI), Y8
 	VMASKMOVPD   64(SI), Y0, Y9
@@ -2550,7 +2721,7 @@ loop172:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop172
+	JNZ          loop182
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
@@ -2559,12 +2730,12 @@ loop172:
 	VMOVUPD      Y5, 32(AX)
 	VMASKMOVPD   Y6, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done166
+	JMP          done176
 
-wider171:
+wider181:
 	SUBQ $+4, DX
 
-done166:
+done176:
 	VZEROUPPER
 	RET
 
@@ -2576,9 +2747,9 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done174
+	JL   done184
 
-loop173:
+loop183:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2587,7 +2758,7 @@ loop173:
 	VMOVUPD 64(SI), Y2
 	MOVQ    chain_len+48(FP), R8
 
-loop175:
+loop185:
 	VMOVUPD      (DI), Y3
 	VMOVUPD      32(DI), Y4
 	VMOVUPD      64(DI), Y5
@@ -2615,7 +2786,7 @@ loop175:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop175
+	JNZ          loop185
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2623,13 +2794,13 @@ loop175:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop173
+	JGE          loop183
 
-done174:
+done184:
 	TESTQ      DX, DX
-	JZ         done176
+	JZ         done186
 	CMPQ       DX, $+4
-	JG         wider177
+	JG         wider187
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2638,7 +2809,7 @@ done174:
 	VMASKMOVPD (AX), Y0, Y1
 	MOVQ       chain_len+48(FP), SI
 
-loop178:
+loop188:
 	VMASKMOVPD   (BX), Y0, Y2
 	VBROADCASTSD (DX), Y3
 	VBROADCASTSD 8(DX), Y4
@@ -2652,15 +2823,15 @@ loop178:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop178
+	JNZ          loop188
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done186
 
-wider177:
+wider187:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider179
+	JG         wider189
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2670,7 +2841,7 @@ wider177:
 	VMASKMOVPD 32(AX), Y0, Y2
 	MOVQ       chain_len+48(FP), SI
 
-loop180:
+loop190:
 	VMOVUPD      (BX), Y3
 	VMASKMOVPD   32(BX), Y0, Y4
 	VBROADCASTSD (DX), Y5
@@ -2691,16 +2862,16 @@ loop180:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop180
+	JNZ          loop190
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done186
 
-wider179:
+wider189:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider181
+	JG         wider191
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2711,7 +2882,7 @@ wider179:
 	VMASKMOVPD 64(AX), Y0, Y3
 	MOVQ       chain_len+48(FP), SI
 
-loop182:
+loop192:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VMASKMOVPD   64(BX), Y0, Y6
@@ -2739,17 +2910,17 @@ loop182:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop182
+	JNZ          loop192
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done186
 
-wider181:
+wider191:
 	SUBQ $+4, DX
 
-done176:
+done186:
 	VZEROUPPER
 	RET
 
@@ -2765,13 +2936,13 @@ TEXT ·copyBlockAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop183:
+loop193:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+8
-	JL   done185
+	JL   done195
 
-loop184:
+loop194:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD 32(CX)(R8*8), Y0
@@ -2779,34 +2950,34 @@ loop184:
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop184
+	JGE     loop194
 
-done185:
+done195:
 	CMPQ R9, $+4
-	JL   done187
+	JL   done197
 
-loop186:
+loop196:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop186
+	JGE     loop196
 
-done187:
+done197:
 	TESTQ      R9, R9
-	JZ         done188
+	JZ         done198
 	NEGQ       R9
 	LEAQ       laneMasks<>+0(SB), R10
 	VMOVUPD    32(R10)(R9*8), Y0
 	VMASKMOVPD (CX)(R8*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*8)
 
-done188:
+done198:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop183
+	JNZ  loop193
 	VZEROUPPER
 	RET
 
@@ -2821,12 +2992,12 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+4, BX
 
-loop189:
+loop199:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+4, DI
 
-loop191:
+loop201:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -2862,21 +3033,21 @@ loop191:
 	VMOVUPD    Y0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done192
+	JE         done202
 	ADDQ       $+4, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop191
+	JMP        loop201
 
-done192:
+done202:
 	CMPQ    DX, BX
-	JE      done190
+	JE      done200
 	ADDQ    $+4, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop189
+	JMP     loop199
 
-done190:
+done200:
 	VZEROUPPER
 	RET
 
@@ -2895,11 +3066,11 @@ TEXT ·gemmRowsAVX2(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case194
+	JNE  case204
 	CMPQ R8, $+8
-	JL   done196
+	JL   done206
 
-loop195:
+loop205:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -2931,7 +3102,7 @@ loop195:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop197:
+loop207:
 	VMOVUPD      (R10), Y12
 	VMOVUPD      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -2956,10 +3127,10 @@ loop197:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop197
+	JNZ          loop207
 	VBROADCASTSD alpha+24(FP), Y12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite198
+	JE           overwrite208
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y13
 	VFMADD213PD  Y13, Y12, Y0
@@ -3003,9 +3174,9 @@ loop197:
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         DI, R9
-	JMP          done199
+	JMP          done209
 
-overwrite198:
+overwrite208:
 	MOVQ    SI, R9
 	VMULPD  Y12, Y0, Y0
 	VMULPD  Y12, Y1, Y1
@@ -3038,20 +3209,20 @@ overwrite198:
 	VMOVUPD Y11, 32(R9)
 	ADDQ    DI, R9
 
-done199:
+done209:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop195
+	JGE  loop205
 
-done196:
+done206:
 	TESTQ      R8, R8
-	JZ         done200
+	JZ         done210
 	CMPQ       R8, $+4
-	JG         wider201
+	JG         wider211
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3079,7 +3250,7 @@ done196:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop202:
+loop212:
 	VMASKMOVPD   (DX), Y0, Y7
 	VBROADCASTSD (R8), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -3097,10 +3268,10 @@ loop202:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop202
+	JNZ          loop212
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite203
+	JE           overwrite213
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -3126,9 +3297,9 @@ loop202:
 	VFMADD213PD  Y1, Y7, Y6
 	VMASKMOVPD   Y6, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done204
+	JMP          done214
 
-overwrite203:
+overwrite213:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3149,13 +3320,13 @@ overwrite203:
 	VMASKMOVPD Y6, Y0, (AX)
 	ADDQ       DI, AX
 
-done204:
-	JMP done200
+done214:
+	JMP done210
 
-wider201:
+wider211:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider205
+	JG         wider215
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3189,7 +3360,7 @@ wider201:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop206:
+loop216:
 	VMOVUPD      (DX), Y13
 	VMASKMOVPD   32(DX), Y0, Y14
 	VBROADCASTSD (R8), Y15
@@ -3214,10 +3385,10 @@ loop206:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop206
+	JNZ          loop216
 	VBROADCASTSD alpha+24(FP), Y13
 	CMPB         add+144(FP), $0x00
-	JE           overwrite207
+	JE           overwrite217
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y14
 	VFMADD213PD  Y14, Y13, Y1
@@ -3261,9 +3432,9 @@ loop206:
 	VMOVUPD      Y11, (AX)
 	VMASKMOVPD   Y12, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done208
+	JMP          done218
 
-overwrite207:
+overwrite217:
 	MOVQ       SI, AX
 	VMULPD     Y13, Y1, Y1
 	VMULPD     Y13, Y2, Y2
@@ -3296,22 +3467,22 @@ overwrite207:
 	VMASKMOVPD Y12, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done208:
-	JMP done200
+done218:
+	JMP done210
 
-wider205:
+wider215:
 	SUBQ $+4, R8
 
-done200:
-	JMP done193
+done210:
+	JMP done203
 
-case194:
+case204:
 	CMPQ rows+0(FP), $+5
-	JNE  case209
+	JNE  case219
 	CMPQ R8, $+8
-	JL   done211
+	JL   done221
 
-loop210:
+loop220:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3339,7 +3510,7 @@ loop210:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop212:
+loop222:
 	VMOVUPD      (R10), Y10
 	VMOVUPD      32(R10), Y11
 	VBROADCASTSD (R9), Y12
@@ -3361,10 +3532,10 @@ loop212:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop212
+	JNZ          loop222
 	VBROADCASTSD alpha+24(FP), Y10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite213
+	JE           overwrite223
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y11
 	VFMADD213PD  Y11, Y10, Y0
@@ -3401,9 +3572,9 @@ loop212:
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         DI, R9
-	JMP          done214
+	JMP          done224
 
-overwrite213:
+overwrite223:
 	MOVQ    SI, R9
 	VMULPD  Y10, Y0, Y0
 	VMULPD  Y10, Y1, Y1
@@ -3431,20 +3602,20 @@ overwrite213:
 	VMOVUPD Y9, 32(R9)
 	ADDQ    DI, R9
 
-done214:
+done224:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop210
+	JGE  loop220
 
-done211:
+done221:
 	TESTQ      R8, R8
-	JZ         done215
+	JZ         done225
 	CMPQ       R8, $+4
-	JG         wider216
+	JG         wider226
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3469,7 +3640,7 @@ done211:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop217:
+loop227:
 	VMASKMOVPD   (DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -3485,10 +3656,10 @@ loop217:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop217
+	JNZ          loop227
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite218
+	JE           overwrite228
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y7
 	VFMADD213PD  Y7, Y6, Y1
@@ -3510,9 +3681,9 @@ loop217:
 	VFMADD213PD  Y1, Y6, Y5
 	VMASKMOVPD   Y5, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done219
+	JMP          done229
 
-overwrite218:
+overwrite228:
 	MOVQ       SI, AX
 	VMULPD     Y6, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3530,13 +3701,13 @@ overwrite218:
 	VMASKMOVPD Y5, Y0, (AX)
 	ADDQ       DI, AX
 
-done219:
-	JMP done215
+done229:
+	JMP done225
 
-wider216:
+wider226:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider220
+	JG         wider230
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3566,7 +3737,7 @@ wider216:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop221:
+loop231:
 	VMOVUPD      (DX), Y11
 	VMASKMOVPD   32(DX), Y0, Y12
 	VBROADCASTSD (R8), Y13
@@ -3588,10 +3759,10 @@ loop221:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop221
+	JNZ          loop231
 	VBROADCASTSD alpha+24(FP), Y11
 	CMPB         add+144(FP), $0x00
-	JE           overwrite222
+	JE           overwrite232
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y12
 	VFMADD213PD  Y12, Y11, Y1
@@ -3628,9 +3799,9 @@ loop221:
 	VMOVUPD      Y9, (AX)
 	VMASKMOVPD   Y10, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done223
+	JMP          done233
 
-overwrite222:
+overwrite232:
 	MOVQ       SI, AX
 	VMULPD     Y11, Y1, Y1
 	VMULPD     Y11, Y2, Y2
@@ -3658,22 +3829,22 @@ overwrite222:
 	VMASKMOVPD Y10, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done223:
-	JMP done215
+done233:
+	JMP done225
 
-wider220:
+wider230:
 	SUBQ $+4, R8
 
-done215:
-	JMP done193
+done225:
+	JMP done203
 
-case209:
+case219:
 	CMPQ rows+0(FP), $+4
-	JNE  case224
+	JNE  case234
 	CMPQ R8, $+8
-	JL   done226
+	JL   done236
 
-loop225:
+loop235:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3697,7 +3868,7 @@ loop225:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop227:
+loop237:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R9), Y10
@@ -3716,10 +3887,10 @@ loop227:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop227
+	JNZ          loop237
 	VBROADCASTSD alpha+24(FP), Y8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite228
+	JE           overwrite238
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VFMADD213PD  Y9, Y8, Y0
@@ -3749,9 +3920,9 @@ loop227:
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         DI, R9
-	JMP          done229
+	JMP          done239
 
-overwrite228:
+overwrite238:
 	MOVQ    SI, R9
 	VMULPD  Y8, Y0, Y0
 	VMULPD  Y8, Y1, Y1
@@ -3774,20 +3945,20 @@ overwrite228:
 	VMOVUPD Y7, 32(R9)
 	ADDQ    DI, R9
 
-done229:
+done239:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop225
+	JGE  loop235
 
-done226:
+done236:
 	TESTQ      R8, R8
-	JZ         done230
+	JZ         done240
 	CMPQ       R8, $+4
-	JG         wider231
+	JG         wider241
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3809,7 +3980,7 @@ done226:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop232:
+loop242:
 	VMASKMOVPD   (DX), Y0, Y5
 	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -3823,10 +3994,10 @@ loop232:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop232
+	JNZ          loop242
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite233
+	JE           overwrite243
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -3844,9 +4015,9 @@ loop232:
 	VFMADD213PD  Y1, Y5, Y4
 	VMASKMOVPD   Y4, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done234
+	JMP          done244
 
-overwrite233:
+overwrite243:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3861,13 +4032,13 @@ overwrite233:
 	VMASKMOVPD Y4, Y0, (AX)
 	ADDQ       DI, AX
 
-done234:
-	JMP done230
+done244:
+	JMP done240
 
-wider231:
+wider241:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider235
+	JG         wider245
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3893,7 +4064,7 @@ wider231:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop236:
+loop246:
 	VMOVUPD      (DX), Y9
 	VMASKMOVPD   32(DX), Y0, Y10
 	VBROADCASTSD (R8), Y11
@@ -3912,10 +4083,10 @@ loop236:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop236
+	JNZ          loop246
 	VBROADCASTSD alpha+24(FP), Y9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite237
+	JE           overwrite247
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y10
 	VFMADD213PD  Y10, Y9, Y1
@@ -3945,9 +4116,9 @@ loop236:
 	VMOVUPD      Y7, (AX)
 	VMASKMOVPD   Y8, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done238
+	JMP          done248
 
-overwrite237:
+overwrite247:
 	MOVQ       SI, AX
 	VMULPD     Y9, Y1, Y1
 	VMULPD     Y9, Y2, Y2
@@ -3970,22 +4141,22 @@ overwrite237:
 	VMASKMOVPD Y8, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done238:
-	JMP done230
+done248:
+	JMP done240
 
-wider235:
+wider245:
 	SUBQ $+4, R8
 
-done230:
-	JMP done193
+done240:
+	JMP done203
 
-case224:
+case234:
 	CMPQ rows+0(FP), $+3
-	JNE  case239
+	JNE  case249
 	CMPQ R8, $+8
-	JL   done241
+	JL   done251
 
-loop240:
+loop250:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4003,7 +4174,7 @@ loop240:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop242:
+loop252:
 	VMOVUPD      (R10), Y6
 	VMOVUPD      32(R10), Y7
 	VBROADCASTSD (R9), Y8
@@ -4018,10 +4189,10 @@ loop242:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop242
+	JNZ          loop252
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite243
+	JE           overwrite253
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VFMADD213PD  Y7, Y6, Y0
@@ -4044,9 +4215,9 @@ loop242:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         DI, R9
-	JMP          done244
+	JMP          done254
 
-overwrite243:
+overwrite253:
 	MOVQ    SI, R9
 	VMULPD  Y6, Y0, Y0
 	VMULPD  Y6, Y1, Y1
@@ -4064,20 +4235,20 @@ overwrite243:
 	VMOVUPD Y5, 32(R9)
 	ADDQ    DI, R9
 
-done244:
+done254:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop240
+	JGE  loop250
 
-done241:
+done251:
 	TESTQ      R8, R8
-	JZ         done245
+	JZ         done255
 	CMPQ       R8, $+4
-	JG         wider246
+	JG         wider256
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4094,7 +4265,7 @@ done241:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop247:
+loop257:
 	VMASKMOVPD   (DX), Y0, Y4
 	VBROADCASTSD (R8), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -4105,10 +4276,10 @@ loop247:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop247
+	JNZ          loop257
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite248
+	JE           overwrite258
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y5
 	VFMADD213PD  Y5, Y4, Y1
@@ -4122,9 +4293,9 @@ loop247:
 	VFMADD213PD  Y1, Y4, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done249
+	JMP          done259
 
-overwrite248:
+overwrite258:
 	MOVQ       SI, AX
 	VMULPD     Y4, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4136,13 +4307,13 @@ overwrite248:
 	VMASKMOVPD Y3, Y0, (AX)
 	ADDQ       DI, AX
 
-done249:
-	JMP done245
+done259:
+	JMP done255
 
-wider246:
+wider256:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider250
+	JG         wider260
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4162,7 +4333,7 @@ wider246:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop251:
+loop261:
 	VMOVUPD      (DX), Y7
 	VMASKMOVPD   32(DX), Y0, Y8
 	VBROADCASTSD (R8), Y9
@@ -4177,10 +4348,10 @@ loop251:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop251
+	JNZ          loop261
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite252
+	JE           overwrite262
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -4203,9 +4374,9 @@ loop251:
 	VMOVUPD      Y5, (AX)
 	VMASKMOVPD   Y6, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done253
+	JMP          done263
 
-overwrite252:
+overwrite262:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMULPD     Y7, Y2, Y2
@@ -4223,22 +4394,22 @@ overwrite252:
 	VMASKMOVPD Y6, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done253:
-	JMP done245
+done263:
+	JMP done255
 
-wider250:
+wider260:
 	SUBQ $+4, R8
 
-done245:
-	JMP done193
+done255:
+	JMP done203
 
-case239:
+case249:
 	CMPQ rows+0(FP), $+2
-	JNE  case254
+	JNE  case264
 	CMPQ R8, $+8
-	JL   done256
+	JL   done266
 
-loop255:
+loop265:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4252,7 +4423,7 @@ loop255:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop257:
+loop267:
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
 	VBROADCASTSD (R9), Y6
@@ -4264,10 +4435,10 @@ loop257:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop257
+	JNZ          loop267
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite258
+	JE           overwrite268
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y5
 	VFMADD213PD  Y5, Y4, Y0
@@ -4283,9 +4454,9 @@ loop257:
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         DI, R9
-	JMP          done259
+	JMP          done269
 
-overwrite258:
+overwrite268:
 	MOVQ    SI, R9
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y4, Y1, Y1
@@ -4298,20 +4469,20 @@ overwrite258:
 	VMOVUPD Y3, 32(R9)
 	ADDQ    DI, R9
 
-done259:
+done269:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop255
+	JGE  loop265
 
-done256:
+done266:
 	TESTQ      R8, R8
-	JZ         done260
+	JZ         done270
 	CMPQ       R8, $+4
-	JG         wider261
+	JG         wider271
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4325,7 +4496,7 @@ done256:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop262:
+loop272:
 	VMASKMOVPD   (DX), Y0, Y3
 	VBROADCASTSD (R8), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -4334,10 +4505,10 @@ loop262:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop262
+	JNZ          loop272
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite263
+	JE           overwrite273
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4347,9 +4518,9 @@ loop262:
 	VFMADD213PD  Y1, Y3, Y2
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done264
+	JMP          done274
 
-overwrite263:
+overwrite273:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4358,13 +4529,13 @@ overwrite263:
 	VMASKMOVPD Y2, Y0, (AX)
 	ADDQ       DI, AX
 
-done264:
-	JMP done260
+done274:
+	JMP done270
 
-wider261:
+wider271:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider265
+	JG         wider275
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4380,7 +4551,7 @@ wider261:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop266:
+loop276:
 	VMOVUPD      (DX), Y5
 	VMASKMOVPD   32(DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
@@ -4392,10 +4563,10 @@ loop266:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop266
+	JNZ          loop276
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite267
+	JE           overwrite277
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -4411,9 +4582,9 @@ loop266:
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done268
+	JMP          done278
 
-overwrite267:
+overwrite277:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMULPD     Y5, Y2, Y2
@@ -4426,20 +4597,20 @@ overwrite267:
 	VMASKMOVPD Y4, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done268:
-	JMP done260
+done278:
+	JMP done270
 
-wider265:
+wider275:
 	SUBQ $+4, R8
 
-done260:
-	JMP done193
+done270:
+	JMP done203
 
-case254:
+case264:
 	CMPQ R8, $+8
-	JL   done270
+	JL   done280
 
-loop269:
+loop279:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	ADDQ       DI, AX
@@ -4449,7 +4620,7 @@ loop269:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop271:
+loop281:
 	VMOVUPD      (R9), Y2
 	VMOVUPD      32(R9), Y3
 	VBROADCASTSD (AX), Y4
@@ -4458,10 +4629,10 @@ loop271:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop271
+	JNZ          loop281
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite272
+	JE           overwrite282
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y3
 	VFMADD213PD  Y3, Y2, Y0
@@ -4470,9 +4641,9 @@ loop271:
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         DI, AX
-	JMP          done273
+	JMP          done283
 
-overwrite272:
+overwrite282:
 	MOVQ    SI, AX
 	VMULPD  Y2, Y0, Y0
 	VMULPD  Y2, Y1, Y1
@@ -4480,20 +4651,20 @@ overwrite272:
 	VMOVUPD Y1, 32(AX)
 	ADDQ    DI, AX
 
-done273:
+done283:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop269
+	JGE  loop279
 
-done270:
+done280:
 	TESTQ      R8, R8
-	JZ         done274
+	JZ         done284
 	CMPQ       R8, $+4
-	JG         wider275
+	JG         wider285
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4505,37 +4676,37 @@ done270:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop276:
+loop286:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop276
+	JNZ          loop286
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite277
+	JE           overwrite287
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done278
+	JMP          done288
 
-overwrite277:
+overwrite287:
 	MOVQ       SI, AX
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 	ADDQ       DI, AX
 
-done278:
-	JMP done274
+done288:
+	JMP done284
 
-wider275:
+wider285:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider279
+	JG         wider289
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4548,7 +4719,7 @@ wider275:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop280:
+loop290:
 	VMOVUPD      (DX), Y3
 	VMASKMOVPD   32(DX), Y0, Y4
 	VBROADCASTSD (AX), Y5
@@ -4557,10 +4728,10 @@ loop280:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop280
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite281
+	JE           overwrite291
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4569,9 +4740,9 @@ loop280:
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done282
+	JMP          done292
 
-overwrite281:
+overwrite291:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMULPD     Y3, Y2, Y2
@@ -4579,13 +4750,13 @@ overwrite281:
 	VMASKMOVPD Y2, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done282:
-	JMP done274
+done292:
+	JMP done284
 
-wider279:
+wider289:
 	SUBQ $+4, R8
 
-done274:
-done193:
+done284:
+done203:
 	VZEROUPPER
 	RET

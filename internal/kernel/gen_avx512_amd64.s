@@ -427,20 +427,193 @@ done30:
 	VZEROUPPER
 	RET
 
+// func inflateAVX512(x []float64, y []float64, weights []float64, scale float64)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·inflateAVX512(SB), NOSPLIT, $0-80
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	MOVQ         weights_base+48(FP), DX
+	MOVQ         $0x3fe0000000000000, BX
+	VMOVQ        BX, X0
+	VBROADCASTSD X0, Z0
+	VBROADCASTSD scale+72(FP), Z1
+	VMULPD       Z1, Z0, Z1
+	MOVQ         x_len+8(FP), BX
+	MOVQ         BX, SI
+	XORQ         BX, BX
+	CMPQ         SI, $+16
+	JL           done32
+
+loop31:
+	VMOVUPD     (AX)(BX*8), Z2
+	VMOVUPD     (CX)(BX*8), Z3
+	VMOVUPD     (DX)(BX*8), Z4
+	VFMSUB213PD Z0, Z1, Z4
+	VADDPD      Z2, Z3, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPD     Z2, (AX)(BX*8)
+	VMOVUPD     Z3, (CX)(BX*8)
+	VMOVUPD     64(AX)(BX*8), Z2
+	VMOVUPD     64(CX)(BX*8), Z3
+	VMOVUPD     64(DX)(BX*8), Z4
+	VFMSUB213PD Z0, Z1, Z4
+	VADDPD      Z2, Z3, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPD     Z2, 64(AX)(BX*8)
+	VMOVUPD     Z3, 64(CX)(BX*8)
+	ADDQ        $+16, BX
+	SUBQ        $+16, SI
+	CMPQ        SI, $+16
+	JGE         loop31
+
+done32:
+	CMPQ SI, $+8
+	JL   done34
+
+loop33:
+	VMOVUPD     (AX)(BX*8), Z2
+	VMOVUPD     (CX)(BX*8), Z3
+	VMOVUPD     (DX)(BX*8), Z4
+	VFMSUB213PD Z0, Z1, Z4
+	VADDPD      Z2, Z3, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z5, Z3
+	VMOVUPD     Z2, (AX)(BX*8)
+	VMOVUPD     Z3, (CX)(BX*8)
+	ADDQ        $+8, BX
+	SUBQ        $+8, SI
+	CMPQ        SI, $+8
+	JGE         loop33
+
+done34:
+	TESTQ       SI, SI
+	JZ          done35
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVW       DI, K1
+	VMOVUPD.Z   (AX)(BX*8), K1, Z2
+	VMOVUPD.Z   (CX)(BX*8), K1, Z3
+	VMOVUPD.Z   (DX)(BX*8), K1, Z4
+	VFMSUB213PD Z0, Z1, Z4
+	VADDPD      Z2, Z3, Z0
+	VFMADD231PD Z4, Z0, Z2
+	VFMADD231PD Z4, Z0, Z3
+	VMOVUPD     Z2, K1, (AX)(BX*8)
+	VMOVUPD     Z3, K1, (CX)(BX*8)
+
+done35:
+	VZEROUPPER
+	RET
+
+// func nonzerosAVX512(x []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·nonzerosAVX512(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVQ         $0x3ff0000000000000, CX
+	VMOVQ        CX, X0
+	VBROADCASTSD X0, Z0
+	MOVQ         $0x6570000000000000, CX
+	VMOVQ        CX, X1
+	VBROADCASTSD X1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	MOVQ         x_len+8(FP), CX
+	MOVQ         CX, DX
+	XORQ         CX, CX
+	CMPQ         DX, $+32
+	JL           done37
+
+loop36:
+	VMOVUPD (AX)(CX*8), Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z6, Z6
+	VMINPD  Z0, Z6, Z6
+	VADDPD  Z6, Z2, Z2
+	VMOVUPD 64(AX)(CX*8), Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z6, Z6
+	VMINPD  Z0, Z6, Z6
+	VADDPD  Z6, Z3, Z3
+	VMOVUPD 128(AX)(CX*8), Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z6, Z6
+	VMINPD  Z0, Z6, Z6
+	VADDPD  Z6, Z4, Z4
+	VMOVUPD 192(AX)(CX*8), Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z6, Z6
+	VMINPD  Z0, Z6, Z6
+	VADDPD  Z6, Z5, Z5
+	ADDQ    $+32, CX
+	SUBQ    $+32, DX
+	CMPQ    DX, $+32
+	JGE     loop36
+
+done37:
+	CMPQ DX, $+8
+	JL   done39
+
+loop38:
+	VMOVUPD (AX)(CX*8), Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z1, Z6
+	VMULPD  Z6, Z6, Z6
+	VMINPD  Z0, Z6, Z6
+	VADDPD  Z6, Z2, Z2
+	ADDQ    $+8, CX
+	SUBQ    $+8, DX
+	CMPQ    DX, $+8
+	JGE     loop38
+
+done39:
+	TESTQ     DX, DX
+	JZ        done40
+	MOVQ      $-1, BX
+	BZHIQ     DX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPD.Z (AX)(CX*8), K1, Z6
+	VMULPD    Z6, Z1, Z6
+	VMULPD    Z6, Z1, Z1
+	VMULPD    Z1, Z1, Z1
+	VMINPD    Z0, Z1, Z1
+	VADDPD    Z1, Z2, Z2
+
+done40:
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z5, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func dotsAVX512(c []float64, cStride int, a []float64, aStride int, rows int, x []float64, xStride int, count int, n int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·dotsAVX512(SB), NOSPLIT, $0-120
 	MOVQ c_base+0(FP), AX
 	CMPQ count+104(FP), $+4
-	JNE  case32
+	JNE  case42
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done34
+	JL   done44
 
-loop33:
+loop43:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -470,9 +643,9 @@ loop33:
 	MOVQ   R13, R14
 	XORQ   R13, R13
 	CMPQ   R14, $+8
-	JL     done36
+	JL     done46
 
-loop35:
+loop45:
 	VMOVUPD     (CX)(R13*8), Z16
 	VMOVUPD     (SI)(R13*8), Z17
 	VMOVUPD     (DI)(R13*8), Z18
@@ -500,11 +673,11 @@ loop35:
 	ADDQ        $+8, R13
 	SUBQ        $+8, R14
 	CMPQ        R14, $+8
-	JGE         loop35
+	JGE         loop45
 
-done36:
+done46:
 	TESTQ       R14, R14
-	JZ          done37
+	JZ          done47
 	MOVQ        $-1, R15
 	BZHIQ       R14, R15, R15
 	KMOVW       R15, K1
@@ -533,7 +706,7 @@ done36:
 	VFMADD231PD Z18, Z20, Z14
 	VFMADD231PD Z19, Z20, Z15
 
-done37:
+done47:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -655,13 +828,13 @@ done37:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop33
+	JGE           loop43
 
-done34:
+done44:
 	CMPQ BX, $+1
-	JL   done39
+	JL   done49
 
-loop38:
+loop48:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -676,9 +849,9 @@ loop38:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done41
+	JL     done51
 
-loop40:
+loop50:
 	VMOVUPD     (CX)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -691,11 +864,11 @@ loop40:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop40
+	JGE         loop50
 
-done41:
+done51:
 	TESTQ       R11, R11
-	JZ          done42
+	JZ          done52
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -709,7 +882,7 @@ done41:
 	VMOVUPD.Z   (DI)(R10*8), K1, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-done42:
+done52:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -747,22 +920,22 @@ done42:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop38
+	JGE           loop48
 
-done39:
-	JMP done31
+done49:
+	JMP done41
 
-case32:
+case42:
 	CMPQ count+104(FP), $+3
-	JNE  case43
+	JNE  case53
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done45
+	JL   done55
 
-loop44:
+loop54:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -787,9 +960,9 @@ loop44:
 	MOVQ   R12, R13
 	XORQ   R12, R12
 	CMPQ   R13, $+8
-	JL     done47
+	JL     done57
 
-loop46:
+loop56:
 	VMOVUPD     (CX)(R12*8), Z12
 	VMOVUPD     (SI)(R12*8), Z13
 	VMOVUPD     (DI)(R12*8), Z14
@@ -812,11 +985,11 @@ loop46:
 	ADDQ        $+8, R12
 	SUBQ        $+8, R13
 	CMPQ        R13, $+8
-	JGE         loop46
+	JGE         loop56
 
-done47:
+done57:
 	TESTQ       R13, R13
-	JZ          done48
+	JZ          done58
 	MOVQ        $-1, R14
 	BZHIQ       R13, R14, R14
 	KMOVW       R14, K1
@@ -840,7 +1013,7 @@ done47:
 	VFMADD231PD Z14, Z16, Z10
 	VFMADD231PD Z15, Z16, Z11
 
-done48:
+done58:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -933,13 +1106,13 @@ done48:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop44
+	JGE           loop54
 
-done45:
+done55:
 	CMPQ BX, $+1
-	JL   done50
+	JL   done60
 
-loop49:
+loop59:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -952,9 +1125,9 @@ loop49:
 	MOVQ   R9, R10
 	XORQ   R9, R9
 	CMPQ   R10, $+8
-	JL     done52
+	JL     done62
 
-loop51:
+loop61:
 	VMOVUPD     (CX)(R9*8), Z3
 	VMOVUPD     (SI)(R9*8), Z4
 	VFMADD231PD Z3, Z4, Z0
@@ -965,11 +1138,11 @@ loop51:
 	ADDQ        $+8, R9
 	SUBQ        $+8, R10
 	CMPQ        R10, $+8
-	JGE         loop51
+	JGE         loop61
 
-done52:
+done62:
 	TESTQ       R10, R10
-	JZ          done53
+	JZ          done63
 	MOVQ        $-1, R11
 	BZHIQ       R10, R11, R11
 	KMOVW       R11, K1
@@ -981,7 +1154,7 @@ done52:
 	VMOVUPD.Z   (DI)(R9*8), K1, Z4
 	VFMADD231PD Z3, Z4, Z2
 
-done53:
+done63:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), DI
@@ -1011,22 +1184,22 @@ done53:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop49
+	JGE           loop59
 
-done50:
-	JMP done31
+done60:
+	JMP done41
 
-case43:
+case53:
 	CMPQ count+104(FP), $+2
-	JNE  case54
+	JNE  case64
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done56
+	JL   done66
 
-loop55:
+loop65:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -1046,9 +1219,9 @@ loop55:
 	MOVQ   R11, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done58
+	JL     done68
 
-loop57:
+loop67:
 	VMOVUPD     (CX)(R11*8), Z8
 	VMOVUPD     (SI)(R11*8), Z9
 	VMOVUPD     (DI)(R11*8), Z10
@@ -1066,11 +1239,11 @@ loop57:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop57
+	JGE         loop67
 
-done58:
+done68:
 	TESTQ       R12, R12
-	JZ          done59
+	JZ          done69
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1089,7 +1262,7 @@ done58:
 	VFMADD231PD Z10, Z12, Z6
 	VFMADD231PD Z11, Z12, Z7
 
-done59:
+done69:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), SI
@@ -1153,13 +1326,13 @@ done59:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop55
+	JGE           loop65
 
-done56:
+done66:
 	CMPQ BX, $+1
-	JL   done61
+	JL   done71
 
-loop60:
+loop70:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -1170,9 +1343,9 @@ loop60:
 	MOVQ   R8, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done63
+	JL     done73
 
-loop62:
+loop72:
 	VMOVUPD     (CX)(R8*8), Z2
 	VMOVUPD     (SI)(R8*8), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -1181,11 +1354,11 @@ loop62:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop62
+	JGE         loop72
 
-done63:
+done73:
 	TESTQ       R9, R9
-	JZ          done64
+	JZ          done74
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1195,7 +1368,7 @@ done63:
 	VMOVUPD.Z   (DI)(R8*8), K1, Z3
 	VFMADD231PD Z2, Z3, Z1
 
-done64:
+done74:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	LEAQ          (AX)(SI*1), SI
@@ -1217,20 +1390,20 @@ done64:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop60
+	JGE           loop70
 
-done61:
-	JMP done31
+done71:
+	JMP done41
 
-case54:
+case64:
 	MOVQ a_base+32(FP), CX
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
 	CMPQ BX, $+4
-	JL   done66
+	JL   done76
 
-loop65:
+loop75:
 	LEAQ   (CX)(DX*1), SI
 	LEAQ   (SI)(DX*1), DI
 	LEAQ   (DI)(DX*1), R8
@@ -1245,9 +1418,9 @@ loop65:
 	MOVQ   R10, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done68
+	JL     done78
 
-loop67:
+loop77:
 	VMOVUPD     (CX)(R10*8), Z4
 	VMOVUPD     (SI)(R10*8), Z5
 	VMOVUPD     (DI)(R10*8), Z6
@@ -1260,11 +1433,11 @@ loop67:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop67
+	JGE         loop77
 
-done68:
+done78:
 	TESTQ       R11, R11
-	JZ          done69
+	JZ          done79
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -1278,7 +1451,7 @@ done68:
 	VFMADD231PD Z6, Z8, Z2
 	VFMADD231PD Z7, Z8, Z3
 
-done69:
+done79:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	VEXTRACTF64X4 $0x01, Z0, Y4
@@ -1313,13 +1486,13 @@ done69:
 	LEAQ          (CX)(DX*4), CX
 	SUBQ          $+4, BX
 	CMPQ          BX, $+4
-	JGE           loop65
+	JGE           loop75
 
-done66:
+done76:
 	CMPQ BX, $+1
-	JL   done71
+	JL   done81
 
-loop70:
+loop80:
 	MOVQ   x_base+72(FP), SI
 	MOVQ   xStride+96(FP), DI
 	SHLQ   $0x03, DI
@@ -1328,20 +1501,20 @@ loop70:
 	MOVQ   DI, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done73
+	JL     done83
 
-loop72:
+loop82:
 	VMOVUPD     (CX)(DI*8), Z1
 	VMOVUPD     (SI)(DI*8), Z2
 	VFMADD231PD Z1, Z2, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop72
+	JGE         loop82
 
-done73:
+done83:
 	TESTQ       R8, R8
-	JZ          done74
+	JZ          done84
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -1349,7 +1522,7 @@ done73:
 	VMOVUPD.Z   (SI)(DI*8), K1, Z2
 	VFMADD231PD Z1, Z2, Z0
 
-done74:
+done84:
 	MOVQ          cStride+24(FP), SI
 	SHLQ          $0x03, SI
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1363,10 +1536,10 @@ done74:
 	LEAQ          (CX)(DX*1), CX
 	SUBQ          $+1, BX
 	CMPQ          BX, $+1
-	JGE           loop70
+	JGE           loop80
 
-done71:
-done31:
+done81:
+done41:
 	VZEROUPPER
 	RET
 
@@ -1384,15 +1557,15 @@ TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-128
 	DECQ R8
 	MOVQ (CX), R9
 	CMPQ width+120(FP), $+4
-	JNE  case76
+	JNE  case86
 
-loop77:
+loop87:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done79
+	JGE    done89
 
-loop78:
+loop88:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1405,32 +1578,32 @@ loop78:
 	VFMADD231PD  (DX)(R11*8), Y1, Y0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop78
+	JL           loop88
 
-done79:
+done89:
 	VMOVUPD Y0, (AX)
 	ADDQ    $+32, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop77
-	JMP     done75
+	JNZ     loop87
+	JMP     done85
 
-case76:
+case86:
 	CMPQ width+120(FP), $+3
-	JNE  case80
-	JMP  done75
+	JNE  case90
+	JMP  done85
 
-case80:
+case90:
 	CMPQ width+120(FP), $+2
-	JNE  case81
+	JNE  case91
 
-loop82:
+loop92:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done84
+	JGE    done94
 
-loop83:
+loop93:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1443,24 +1616,24 @@ loop83:
 	VFMADD231PD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop83
+	JL           loop93
 
-done84:
+done94:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
 	ADDQ    $+8, CX
 	DECQ    R8
-	JNZ     loop82
-	JMP     done75
+	JNZ     loop92
+	JMP     done85
 
-case81:
-loop85:
+case91:
+loop95:
 	VXORPD Y0, Y0, Y0
 	MOVQ   8(CX), R10
 	CMPQ   R9, R10
-	JGE    done87
+	JGE    done97
 
-loop86:
+loop96:
 	LEAQ         48(R9), R11
 	CMPQ         R11, DI
 	CMOVQGT      DI, R11
@@ -1471,16 +1644,16 @@ loop86:
 	VFMADD231SD  (DX)(R11*8), X1, X0
 	INCQ         R9
 	CMPQ         R9, R10
-	JL           loop86
+	JL           loop96
 
-done87:
+done97:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
 	ADDQ   $+8, CX
 	DECQ   R8
-	JNZ    loop85
+	JNZ    loop95
 
-done75:
+done85:
 	VZEROUPPER
 	RET
 
@@ -1495,9 +1668,9 @@ TEXT ·matVecAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done89
+	JL   done99
 
-loop88:
+loop98:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1508,9 +1681,9 @@ loop88:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done91
+	JL     done101
 
-loop90:
+loop100:
 	VMOVUPD     (AX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -1523,11 +1696,11 @@ loop90:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop90
+	JGE         loop100
 
-done91:
+done101:
 	TESTQ       R12, R12
-	JZ          done92
+	JZ          done102
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1541,7 +1714,7 @@ done91:
 	VMOVUPD.Z   (R10)(R11*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done92:
+done102:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -1574,31 +1747,31 @@ done92:
 	LEAQ          (BX)(SI*4), BX
 	SUBQ          $+4, DI
 	CMPQ          DI, $+4
-	JGE           loop88
+	JGE           loop98
 
-done89:
+done99:
 	CMPQ DI, $+1
-	JL   done94
+	JL   done104
 
-loop93:
+loop103:
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done96
+	JL     done106
 
-loop95:
+loop105:
 	VMOVUPD     (AX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop95
+	JGE         loop105
 
-done96:
+done106:
 	TESTQ       R9, R9
-	JZ          done97
+	JZ          done107
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1606,7 +1779,7 @@ done96:
 	VMOVUPD.Z   (BX)(R8*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done97:
+done107:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -1618,9 +1791,9 @@ done97:
 	LEAQ          (BX)(SI*1), BX
 	SUBQ          $+1, DI
 	CMPQ          DI, $+1
-	JGE           loop93
+	JGE           loop103
 
-done94:
+done104:
 	VZEROUPPER
 	RET
 
@@ -1635,9 +1808,9 @@ TEXT ·addVecMatAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done99
+	JL   done109
 
-loop98:
+loop108:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1648,9 +1821,9 @@ loop98:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+8
-	JL           done101
+	JL           done111
 
-loop100:
+loop110:
 	VMOVUPD     (CX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z0, Z4
@@ -1664,11 +1837,11 @@ loop100:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop100
+	JGE         loop110
 
-done101:
+done111:
 	TESTQ       R12, R12
-	JZ          done102
+	JZ          done112
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1683,25 +1856,25 @@ done101:
 	VFMADD231PD Z0, Z3, Z4
 	VMOVUPD     Z4, K1, (CX)(R11*8)
 
-done102:
+done112:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop98
+	JGE  loop108
 
-done99:
+done109:
 	CMPQ DI, $+1
-	JL   done104
+	JL   done114
 
-loop103:
+loop113:
 	VBROADCASTSD (AX), Z0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+8
-	JL           done106
+	JL           done116
 
-loop105:
+loop115:
 	VMOVUPD     (CX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -1709,11 +1882,11 @@ loop105:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop105
+	JGE         loop115
 
-done106:
+done116:
 	TESTQ       R9, R9
-	JZ          done107
+	JZ          done117
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1722,14 +1895,14 @@ done106:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(R8*8)
 
-done107:
+done117:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop103
+	JGE  loop113
 
-done104:
+done114:
 	VZEROUPPER
 	RET
 
@@ -1741,9 +1914,9 @@ TEXT ·reflectLeftAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+64
-	JL   done109
+	JL   done119
 
-loop108:
+loop118:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -1756,7 +1929,7 @@ loop108:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop110:
+loop120:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1777,7 +1950,7 @@ loop110:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop110
+	JNZ          loop120
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -1791,7 +1964,7 @@ loop110:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop111:
+loop121:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1820,17 +1993,17 @@ loop111:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop111
+	JNZ          loop121
 	ADDQ         $+512, AX
 	SUBQ         $+64, DX
 	CMPQ         DX, $+64
-	JGE          loop108
+	JGE          loop118
 
-done109:
+done119:
 	TESTQ  DX, DX
-	JZ     done112
+	JZ     done122
 	CMPQ   DX, $+8
-	JG     wider113
+	JG     wider123
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1839,20 +2012,20 @@ done109:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop114:
+loop124:
 	VBROADCASTSD (BX), Z1
 	VMOVUPD.Z    (DX), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop114
+	JNZ          loop124
 	VBROADCASTSD tau+64(FP), Z1
 	VMULPD       Z1, Z0, Z0
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop115:
+loop125:
 	VBROADCASTSD (DX), Z1
 	VMOVUPD.Z    (AX), K1, Z2
 	VFNMADD231PD Z0, Z1, Z2
@@ -1860,13 +2033,13 @@ loop115:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop115
-	JMP          done112
+	JNZ          loop125
+	JMP          done122
 
-wider113:
+wider123:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider116
+	JG     wider126
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1876,7 +2049,7 @@ wider113:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop117:
+loop127:
 	VBROADCASTSD (BX), Z2
 	VMOVUPD      (DX), Z3
 	VMOVUPD.Z    64(DX), K1, Z4
@@ -1885,14 +2058,14 @@ loop117:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop117
+	JNZ          loop127
 	VBROADCASTSD tau+64(FP), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop118:
+loop128:
 	VBROADCASTSD (DX), Z2
 	VMOVUPD      (AX), Z3
 	VMOVUPD.Z    64(AX), K1, Z4
@@ -1903,13 +2076,13 @@ loop118:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop118
-	JMP          done112
+	JNZ          loop128
+	JMP          done122
 
-wider116:
+wider126:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider119
+	JG     wider129
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1920,7 +2093,7 @@ wider116:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop120:
+loop130:
 	VBROADCASTSD (BX), Z3
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
@@ -1931,7 +2104,7 @@ loop120:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop120
+	JNZ          loop130
 	VBROADCASTSD tau+64(FP), Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
@@ -1939,7 +2112,7 @@ loop120:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop121:
+loop131:
 	VBROADCASTSD (DX), Z3
 	VMOVUPD      (AX), Z4
 	VMOVUPD      64(AX), Z5
@@ -1953,13 +2126,13 @@ loop121:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop121
-	JMP          done112
+	JNZ          loop131
+	JMP          done122
 
-wider119:
+wider129:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider122
+	JG     wider132
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -1971,7 +2144,7 @@ wider119:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop123:
+loop133:
 	VBROADCASTSD (BX), Z4
 	VMOVUPD      (DX), Z5
 	VMOVUPD      64(DX), Z6
@@ -1984,7 +2157,7 @@ loop123:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop123
+	JNZ          loop133
 	VBROADCASTSD tau+64(FP), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
@@ -1993,7 +2166,7 @@ loop123:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop124:
+loop134:
 	VBROADCASTSD (DX), Z4
 	VMOVUPD      (AX), Z5
 	VMOVUPD      64(AX), Z6
@@ -2010,13 +2183,13 @@ loop124:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop124
-	JMP          done112
+	JNZ          loop134
+	JMP          done122
 
-wider122:
+wider132:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider125
+	JG     wider135
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2029,7 +2202,7 @@ wider122:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop126:
+loop136:
 	VBROADCASTSD (BX), Z5
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
@@ -2044,7 +2217,7 @@ loop126:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop126
+	JNZ          loop136
 	VBROADCASTSD tau+64(FP), Z5
 	VMULPD       Z5, Z0, Z0
 	VMULPD       Z5, Z1, Z1
@@ -2054,7 +2227,7 @@ loop126:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop127:
+loop137:
 	VBROADCASTSD (DX), Z5
 	VMOVUPD      (AX), Z6
 	VMOVUPD      64(AX), Z7
@@ -2074,13 +2247,13 @@ loop127:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop127
-	JMP          done112
+	JNZ          loop137
+	JMP          done122
 
-wider125:
+wider135:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider128
+	JG     wider138
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2094,7 +2267,7 @@ wider125:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop129:
+loop139:
 	VBROADCASTSD (BX), Z6
 	VMOVUPD      (DX), Z7
 	VMOVUPD      64(DX), Z8
@@ -2111,7 +2284,7 @@ loop129:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop129
+	JNZ          loop139
 	VBROADCASTSD tau+64(FP), Z6
 	VMULPD       Z6, Z0, Z0
 	VMULPD       Z6, Z1, Z1
@@ -2122,7 +2295,7 @@ loop129:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop130:
+loop140:
 	VBROADCASTSD (DX), Z6
 	VMOVUPD      (AX), Z7
 	VMOVUPD      64(AX), Z8
@@ -2145,13 +2318,13 @@ loop130:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop130
-	JMP          done112
+	JNZ          loop140
+	JMP          done122
 
-wider128:
+wider138:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider131
+	JG     wider141
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2166,7 +2339,7 @@ wider128:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop132:
+loop142:
 	VBROADCASTSD (BX), Z7
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
@@ -2185,7 +2358,7 @@ loop132:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop132
+	JNZ          loop142
 	VBROADCASTSD tau+64(FP), Z7
 	VMULPD       Z7, Z0, Z0
 	VMULPD       Z7, Z1, Z1
@@ -2197,7 +2370,7 @@ loop132:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop133:
+loop143:
 	VBROADCASTSD (DX), Z7
 	VMOVUPD      (AX), Z8
 	VMOVUPD      64(AX), Z9
@@ -2223,13 +2396,13 @@ loop133:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop133
-	JMP          done112
+	JNZ          loop143
+	JMP          done122
 
-wider131:
+wider141:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider134
+	JG     wider144
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2245,7 +2418,7 @@ wider131:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop135:
+loop145:
 	VBROADCASTSD (BX), Z8
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
@@ -2266,7 +2439,7 @@ loop135:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop135
+	JNZ          loop145
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -2279,7 +2452,7 @@ loop135:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop136:
+loop146:
 	VBROADCASTSD (DX), Z8
 	VMOVUPD      (AX), Z9
 	VMOVUPD      64(AX), Z10
@@ -2308,13 +2481,13 @@ loop136:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop136
-	JMP          done112
+	JNZ          loop146
+	JMP          done122
 
-wider134:
+wider144:
 	SUBQ $+8, DX
 
-done112:
+done122:
 	VZEROUPPER
 	RET
 
@@ -2328,9 +2501,9 @@ TEXT ·reflectRightAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done138
+	JL   done148
 
-loop137:
+loop147:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -2341,9 +2514,9 @@ loop137:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done140
+	JL     done150
 
-loop139:
+loop149:
 	VMOVUPD     (AX)(R10*8), Z4
 	VMOVUPD     (DX)(R10*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -2356,11 +2529,11 @@ loop139:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop139
+	JGE         loop149
 
-done140:
+done150:
 	TESTQ       R11, R11
-	JZ          done141
+	JZ          done151
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -2374,7 +2547,7 @@ done140:
 	VMOVUPD.Z   (R9)(R10*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done141:
+done151:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -2410,9 +2583,9 @@ done141:
 	MOVQ          CX, R11
 	XORQ          R10, R10
 	CMPQ          R11, $+8
-	JL            done143
+	JL            done153
 
-loop142:
+loop152:
 	VMOVUPD      (AX)(R10*8), Z4
 	VMOVUPD      (DX)(R10*8), Z5
 	VMOVUPD      (DI)(R10*8), Z6
@@ -2429,11 +2602,11 @@ loop142:
 	ADDQ         $+8, R10
 	SUBQ         $+8, R11
 	CMPQ         R11, $+8
-	JGE          loop142
+	JGE          loop152
 
-done143:
+done153:
 	TESTQ        R11, R11
-	JZ           done144
+	JZ           done154
 	MOVQ         $-1, R12
 	BZHIQ        R11, R12, R12
 	KMOVW        R12, K1
@@ -2451,35 +2624,35 @@ done143:
 	VFNMADD231PD Z4, Z3, Z8
 	VMOVUPD      Z8, K1, (R9)(R10*8)
 
-done144:
+done154:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop137
+	JGE  loop147
 
-done138:
+done148:
 	CMPQ SI, $+1
-	JL   done146
+	JL   done156
 
-loop145:
+loop155:
 	VXORPD Z0, Z0, Z0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done148
+	JL     done158
 
-loop147:
+loop157:
 	VMOVUPD     (AX)(DI*8), Z1
 	VMOVUPD     (DX)(DI*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop147
+	JGE         loop157
 
-done148:
+done158:
 	TESTQ       R8, R8
-	JZ          done149
+	JZ          done159
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -2487,7 +2660,7 @@ done148:
 	VMOVUPD.Z   (DX)(DI*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done149:
+done159:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -2499,9 +2672,9 @@ done149:
 	MOVQ          CX, R8
 	XORQ          DI, DI
 	CMPQ          R8, $+8
-	JL            done151
+	JL            done161
 
-loop150:
+loop160:
 	VMOVUPD      (AX)(DI*8), Z1
 	VMOVUPD      (DX)(DI*8), Z2
 	VFNMADD231PD Z1, Z0, Z2
@@ -2509,11 +2682,11 @@ loop150:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop150
+	JGE          loop160
 
-done151:
+done161:
 	TESTQ        R8, R8
-	JZ           done152
+	JZ           done162
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -2522,13 +2695,13 @@ done151:
 	VFNMADD231PD Z1, Z0, Z2
 	VMOVUPD      Z2, K1, (DX)(DI*8)
 
-done152:
+done162:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop145
+	JGE  loop155
 
-done146:
+done156:
 	VZEROUPPER
 	RET
 
@@ -2541,7 +2714,7 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         cols+32(FP), DX
 	MOVQ         q+48(FP), BX
 	CMPQ         order+40(FP), $+4
-	JNE          case154
+	JNE          case164
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2564,9 +2737,9 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         DX, DI
 	XORQ         DX, DX
 	CMPQ         DI, $+8
-	JL           done156
+	JL           done166
 
-loop155:
+loop165:
 	VMOVUPD     (AX)(DX*8), Z16
 	VMOVUPD     (BX)(DX*8), Z17
 	VMOVUPD     (SI)(DX*8), Z18
@@ -2594,11 +2767,11 @@ loop155:
 	ADDQ        $+8, DX
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop155
+	JGE         loop165
 
-done156:
+done166:
 	TESTQ       DI, DI
-	JZ          done157
+	JZ          done167
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
 	KMOVW       R8, K1
@@ -2627,12 +2800,12 @@ done156:
 	VFMADD231PD Z19, Z15, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done157:
-	JMP done153
+done167:
+	JMP done163
 
-case154:
+case164:
 	CMPQ         order+40(FP), $+3
-	JNE          case158
+	JNE          case168
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2647,9 +2820,9 @@ case154:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+8
-	JL           done160
+	JL           done170
 
-loop159:
+loop169:
 	VMOVUPD     (AX)(DX*8), Z9
 	VMOVUPD     (BX)(DX*8), Z10
 	VMOVUPD     (CX)(DX*8), Z11
@@ -2668,11 +2841,11 @@ loop159:
 	ADDQ        $+8, DX
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         loop159
+	JGE         loop169
 
-done160:
+done170:
 	TESTQ       SI, SI
-	JZ          done161
+	JZ          done171
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -2692,10 +2865,10 @@ done160:
 	VFMADD231PD Z11, Z8, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done161:
-	JMP done153
+done171:
+	JMP done163
 
-case158:
+case168:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 32(BX), Z2
@@ -2704,9 +2877,9 @@ case158:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+8
-	JL           done163
+	JL           done173
 
-loop162:
+loop172:
 	VMOVUPD     (AX)(DX*8), Z4
 	VMOVUPD     (CX)(DX*8), Z5
 	VMULPD      Z4, Z0, Z6
@@ -2718,11 +2891,11 @@ loop162:
 	ADDQ        $+8, DX
 	SUBQ        $+8, BX
 	CMPQ        BX, $+8
-	JGE         loop162
+	JGE         loop172
 
-done163:
+done173:
 	TESTQ       BX, BX
-	JZ          done164
+	JZ          done174
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2735,8 +2908,8 @@ done163:
 	VFMADD231PD Z5, Z3, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done164:
-done153:
+done174:
+done163:
 	VZEROUPPER
 	RET
 
@@ -2749,7 +2922,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case166
+	JNE         case176
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2771,7 +2944,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop167:
+loop177:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2783,12 +2956,12 @@ loop167:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop167
-	JMP          done165
+	JNZ          loop177
+	JMP          done175
 
-case166:
+case176:
 	CMPQ        order+40(FP), $+3
-	JNE         case168
+	JNE         case178
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2802,7 +2975,7 @@ case166:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop169:
+loop179:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2814,16 +2987,16 @@ loop169:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop169
-	JMP          done165
+	JNZ          loop179
+	JMP          done175
 
-case168:
+case178:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop170:
+loop180:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -2831,14 +3004,14 @@ loop170:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop170
+	JNZ          loop180
 
-done165:
+done175:
 	VZEROUPPER
 	RET
 
 // func bulgeStepAVX512(left []float64, cols int, right []float64, rows int, stride int, r *[5]float64)
-// Requires: AVX, AVX2, AVX512F, BMI2, FMA3
+// Requires: AVX, AVX512F, BMI2, FMA3
 TEXT ·bulgeStepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         stride+64(FP), AX
 	SHLQ         $0x03, AX
@@ -2855,9 +3028,9 @@ TEXT ·bulgeStepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+8
-	JL           done172
+	JL           done182
 
-loop171:
+loop181:
 	VMOVUPD      (DX)(DI*8), Z5
 	VMOVUPD      (BX)(DI*8), Z6
 	VMOVUPD      (SI)(DI*8), Z7
@@ -2873,11 +3046,11 @@ loop171:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop171
+	JGE          loop181
 
-done172:
+done182:
 	TESTQ        R8, R8
-	JZ           done173
+	JZ           done183
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -2894,14 +3067,14 @@ done172:
 	VMOVUPD      Z6, K1, (BX)(DI*8)
 	VMOVUPD      Z7, K1, (SI)(DI*8)
 
-done173:
+done183:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
 	VINSERTF128  $0x01, X2, Y9, Y9
 	MOVQ         $0x3ff0000000000000, CX
 	VMOVQ        CX, X2
-	VBROADCASTSD X2, Y2
+	VBROADCASTSD X2, Z2
 	VXORPD       Y3, Y3, Y3
 	VBLENDPD     $0x01, Y2, Y3, Y4
 	VBLENDPD     $0x02, Y2, Y3, Y5
@@ -2912,7 +3085,7 @@ done173:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop174:
+loop184:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -2924,7 +3097,7 @@ loop174:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop174
+	JNZ          loop184
 	VZEROUPPER
 	RET
 
@@ -2936,9 +3109,9 @@ TEXT ·reflectChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done176
+	JL   done186
 
-loop175:
+loop185:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2957,7 +3130,7 @@ loop175:
 	VMOVUPD 320(DI), Z11
 	MOVQ    chain_len+48(FP), DI
 
-loop177:
+loop187:
 	VMOVUPD      (R8), Z12
 	VMOVUPD      64(R8), Z13
 	VMOVUPD      128(R8), Z14
@@ -3027,7 +3200,7 @@ loop177:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop177
+	JNZ          loop187
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -3045,13 +3218,13 @@ loop177:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop175
+	JGE          loop185
 
-done176:
+done186:
 	TESTQ     DX, DX
-	JZ        done178
+	JZ        done188
 	CMPQ      DX, $+8
-	JG        wider179
+	JG        wider189
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3062,7 +3235,7 @@ done176:
 	VMOVUPD.Z (BX), K1, Z1
 	MOVQ      chain_len+48(FP), BX
 
-loop180:
+loop190:
 	VMOVUPD.Z    (SI), K1, Z2
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 8(DX), Z4
@@ -3082,17 +3255,17 @@ loop180:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop180
+	JNZ          loop190
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider179:
+wider189:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider181
+	JG        wider191
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3105,7 +3278,7 @@ wider179:
 	VMOVUPD.Z 64(BX), K1, Z3
 	MOVQ      chain_len+48(FP), BX
 
-loop182:
+loop192:
 	VMOVUPD      (SI), Z4
 	VMOVUPD.Z    64(SI), K1, Z5
 	VMOVAPD      Z0, Z6
@@ -3135,19 +3308,19 @@ loop182:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop182
+	JNZ          loop192
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider181:
+wider191:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider183
+	JG        wider193
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3162,7 +3335,7 @@ wider181:
 	VMOVUPD.Z 128(BX), K1, Z5
 	MOVQ      chain_len+48(FP), BX
 
-loop184:
+loop194:
 	VMOVUPD      (SI), Z6
 	VMOVUPD      64(SI), Z7
 	VMOVUPD.Z    128(SI), K1, Z8
@@ -3202,7 +3375,7 @@ loop184:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop184
+	JNZ          loop194
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
@@ -3211,12 +3384,12 @@ loop184:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider183:
+wider193:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider185
+	JG        wider195
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3233,7 +3406,7 @@ wider183:
 	VMOVUPD.Z 192(BX), K1, Z7
 	MOVQ      chain_len+48(FP), BX
 
-loop186:
+loop196:
 	VMOVUPD      (SI), Z8
 	VMOVUPD      64(SI), Z9
 	VMOVUPD      128(SI), Z10
@@ -3283,7 +3456,7 @@ loop186:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop186
+	JNZ          loop196
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3294,12 +3467,12 @@ loop186:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider185:
+wider195:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider187
+	JG        wider197
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3318,7 +3491,7 @@ wider185:
 	VMOVUPD.Z 256(BX), K1, Z9
 	MOVQ      chain_len+48(FP), BX
 
-loop188:
+loop198:
 	VMOVUPD      (SI), Z10
 	VMOVUPD      64(SI), Z11
 	VMOVUPD      128(SI), Z12
@@ -3378,7 +3551,7 @@ loop188:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop188
+	JNZ          loop198
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3391,12 +3564,12 @@ loop188:
 	VMOVUPD      Z8, 192(AX)
 	VMOVUPD      Z9, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider187:
+wider197:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider189
+	JG        wider199
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3417,7 +3590,7 @@ wider187:
 	VMOVUPD.Z 320(BX), K1, Z11
 	MOVQ      chain_len+48(FP), BX
 
-loop190:
+loop200:
 	VMOVUPD      (SI), Z12
 	VMOVUPD      64(SI), Z13
 	VMOVUPD      128(SI), Z14
@@ -3487,7 +3660,7 @@ loop190:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop190
+	JNZ          loop200
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3502,12 +3675,12 @@ loop190:
 	VMOVUPD      Z10, 256(AX)
 	VMOVUPD      Z11, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done178
+	JMP          done188
 
-wider189:
+wider199:
 	SUBQ $+8, DX
 
-done178:
+done188:
 	VZEROUPPER
 	RET
 
@@ -3519,9 +3692,9 @@ TEXT ·rotateChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done192
+	JL   done202
 
-loop191:
+loop201:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -3533,7 +3706,7 @@ loop191:
 	VMOVUPD 320(SI), Z5
 	MOVQ    chain_len+48(FP), R8
 
-loop193:
+loop203:
 	VMOVUPD      (DI), Z6
 	VMOVUPD      64(DI), Z7
 	VMOVUPD      128(DI), Z8
@@ -3582,7 +3755,7 @@ loop193:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop193
+	JNZ          loop203
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -3593,13 +3766,13 @@ loop193:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop191
+	JGE          loop201
 
-done192:
+done202:
 	TESTQ     DX, DX
-	JZ        done194
+	JZ        done204
 	CMPQ      DX, $+8
-	JG        wider195
+	JG        wider205
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3608,7 +3781,7 @@ done192:
 	VMOVUPD.Z (AX), K1, Z0
 	MOVQ      chain_len+48(FP), SI
 
-loop196:
+loop206:
 	VMOVUPD.Z    (BX), K1, Z1
 	VBROADCASTSD (DX), Z2
 	VBROADCASTSD 8(DX), Z3
@@ -3622,15 +3795,15 @@ loop196:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop196
+	JNZ          loop206
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider195:
+wider205:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider197
+	JG        wider207
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3640,7 +3813,7 @@ wider195:
 	VMOVUPD.Z 64(AX), K1, Z1
 	MOVQ      chain_len+48(FP), SI
 
-loop198:
+loop208:
 	VMOVUPD      (BX), Z2
 	VMOVUPD.Z    64(BX), K1, Z3
 	VBROADCASTSD (DX), Z4
@@ -3661,16 +3834,16 @@ loop198:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop198
+	JNZ          loop208
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider197:
+wider207:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider199
+	JG        wider209
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3681,7 +3854,7 @@ wider197:
 	VMOVUPD.Z 128(AX), K1, Z2
 	MOVQ      chain_len+48(FP), SI
 
-loop200:
+loop210:
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
 	VMOVUPD.Z    128(BX), K1, Z5
@@ -3709,17 +3882,17 @@ loop200:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop200
+	JNZ          loop210
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider199:
+wider209:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider201
+	JG        wider211
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3731,7 +3904,7 @@ wider199:
 	VMOVUPD.Z 192(AX), K1, Z3
 	MOVQ      chain_len+48(FP), SI
 
-loop202:
+loop212:
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
 	VMOVUPD      128(BX), Z6
@@ -3766,18 +3939,18 @@ loop202:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop202
+	JNZ          loop212
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider201:
+wider211:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider203
+	JG        wider213
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3790,7 +3963,7 @@ wider201:
 	VMOVUPD.Z 256(AX), K1, Z4
 	MOVQ      chain_len+48(FP), SI
 
-loop204:
+loop214:
 	VMOVUPD      (BX), Z5
 	VMOVUPD      64(BX), Z6
 	VMOVUPD      128(BX), Z7
@@ -3832,19 +4005,19 @@ loop204:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop204
+	JNZ          loop214
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	VMOVUPD      Z4, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider203:
+wider213:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider205
+	JG        wider215
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3858,7 +4031,7 @@ wider203:
 	VMOVUPD.Z 320(AX), K1, Z5
 	MOVQ      chain_len+48(FP), SI
 
-loop206:
+loop216:
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
@@ -3907,7 +4080,7 @@ loop206:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop206
+	JNZ          loop216
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3915,12 +4088,12 @@ loop206:
 	VMOVUPD      Z4, 256(AX)
 	VMOVUPD      Z5, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done194
+	JMP          done204
 
-wider205:
+wider215:
 	SUBQ $+8, DX
 
-done194:
+done204:
 	VZEROUPPER
 	RET
 
@@ -3936,13 +4109,13 @@ TEXT ·copyBlockAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop207:
+loop217:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+32
-	JL   done209
+	JL   done219
 
-loop208:
+loop218:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD 64(CX)(R8*8), Z0
@@ -3954,34 +4127,34 @@ loop208:
 	ADDQ    $+32, R8
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop208
+	JGE     loop218
 
-done209:
+done219:
 	CMPQ R9, $+8
-	JL   done211
+	JL   done221
 
-loop210:
+loop220:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop210
+	JGE     loop220
 
-done211:
+done221:
 	TESTQ     R9, R9
-	JZ        done212
+	JZ        done222
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (CX)(R8*8), K1, Z0
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 
-done212:
+done222:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop207
+	JNZ  loop217
 	VZEROUPPER
 	RET
 
@@ -3996,12 +4169,12 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+8, BX
 
-loop213:
+loop223:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+8, DI
 
-loop215:
+loop225:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -4069,21 +4242,21 @@ loop215:
 	VMOVUPD    Z0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done216
+	JE         done226
 	ADDQ       $+8, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop215
+	JMP        loop225
 
-done216:
+done226:
 	CMPQ    DX, BX
-	JE      done214
+	JE      done224
 	ADDQ    $+8, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop213
+	JMP     loop223
 
-done214:
+done224:
 	VZEROUPPER
 	RET
 
@@ -4102,11 +4275,11 @@ TEXT ·gemmRowsAVX512(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case218
+	JNE  case228
 	CMPQ R8, $+32
-	JL   done220
+	JL   done230
 
-loop219:
+loop229:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -4168,7 +4341,7 @@ loop219:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop221:
+loop231:
 	VMOVUPD      (R10), Z24
 	VMOVUPD      64(R10), Z25
 	VMOVUPD      128(R10), Z26
@@ -4207,10 +4380,10 @@ loop221:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop221
+	JNZ          loop231
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite222
+	JE           overwrite232
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -4290,9 +4463,9 @@ loop221:
 	VMOVUPD      Z22, 128(R9)
 	VMOVUPD      Z23, 192(R9)
 	ADDQ         DI, R9
-	JMP          done223
+	JMP          done233
 
-overwrite222:
+overwrite232:
 	MOVQ    SI, R9
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -4349,20 +4522,20 @@ overwrite222:
 	VMOVUPD Z23, 192(R9)
 	ADDQ    DI, R9
 
-done223:
+done233:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop219
+	JGE  loop229
 
-done220:
+done230:
 	TESTQ      R8, R8
-	JZ         done224
+	JZ         done234
 	CMPQ       R8, $+8
-	JG         wider225
+	JG         wider235
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4390,7 +4563,7 @@ done220:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop226:
+loop236:
 	VMOVUPD.Z    (DX), K1, Z6
 	VBROADCASTSD (R8), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -4408,10 +4581,10 @@ loop226:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop226
+	JNZ          loop236
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite227
+	JE           overwrite237
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -4437,9 +4610,9 @@ loop226:
 	VFMADD213PD  Z0, Z6, Z5
 	VMOVUPD      Z5, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done228
+	JMP          done238
 
-overwrite227:
+overwrite237:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -4460,13 +4633,13 @@ overwrite227:
 	VMOVUPD Z5, K1, (AX)
 	ADDQ    DI, AX
 
-done228:
-	JMP done224
+done238:
+	JMP done234
 
-wider225:
+wider235:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider229
+	JG         wider239
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4506,7 +4679,7 @@ wider225:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop230:
+loop240:
 	VMOVUPD      (DX), Z12
 	VMOVUPD.Z    64(DX), K1, Z13
 	VBROADCASTSD (R8), Z14
@@ -4531,10 +4704,10 @@ loop230:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop230
+	JNZ          loop240
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite231
+	JE           overwrite241
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -4578,9 +4751,9 @@ loop230:
 	VMOVUPD      Z10, (AX)
 	VMOVUPD      Z11, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done232
+	JMP          done242
 
-overwrite231:
+overwrite241:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -4613,13 +4786,13 @@ overwrite231:
 	VMOVUPD Z11, K1, 64(AX)
 	ADDQ    DI, AX
 
-done232:
-	JMP done224
+done242:
+	JMP done234
 
-wider229:
+wider239:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider233
+	JG         wider243
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4671,7 +4844,7 @@ wider229:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop234:
+loop244:
 	VMOVUPD      (DX), Z18
 	VMOVUPD      64(DX), Z19
 	VMOVUPD.Z    128(DX), K1, Z20
@@ -4703,10 +4876,10 @@ loop234:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop234
+	JNZ          loop244
 	VBROADCASTSD alpha+24(FP), Z18
 	CMPB         add+144(FP), $0x00
-	JE           overwrite235
+	JE           overwrite245
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z19
 	VFMADD213PD  Z19, Z18, Z0
@@ -4768,9 +4941,9 @@ loop234:
 	VMOVUPD      Z16, 64(AX)
 	VMOVUPD      Z17, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done236
+	JMP          done246
 
-overwrite235:
+overwrite245:
 	MOVQ    SI, AX
 	VMULPD  Z18, Z0, Z0
 	VMULPD  Z18, Z1, Z1
@@ -4815,13 +4988,13 @@ overwrite235:
 	VMOVUPD Z17, K1, 128(AX)
 	ADDQ    DI, AX
 
-done236:
-	JMP done224
+done246:
+	JMP done234
 
-wider233:
+wider243:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider237
+	JG         wider247
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4885,7 +5058,7 @@ wider233:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop238:
+loop248:
 	VMOVUPD      (DX), Z24
 	VMOVUPD      64(DX), Z25
 	VMOVUPD      128(DX), Z26
@@ -4924,10 +5097,10 @@ loop238:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop238
+	JNZ          loop248
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite239
+	JE           overwrite249
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -5007,9 +5180,9 @@ loop238:
 	VMOVUPD      Z22, 128(AX)
 	VMOVUPD      Z23, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done240
+	JMP          done250
 
-overwrite239:
+overwrite249:
 	MOVQ    SI, AX
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -5066,22 +5239,22 @@ overwrite239:
 	VMOVUPD Z23, K1, 192(AX)
 	ADDQ    DI, AX
 
-done240:
-	JMP done224
+done250:
+	JMP done234
 
-wider237:
+wider247:
 	SUBQ $+8, R8
 
-done224:
-	JMP done217
+done234:
+	JMP done227
 
-case218:
+case228:
 	CMPQ rows+0(FP), $+5
-	JNE  case241
+	JNE  case251
 	CMPQ R8, $+32
-	JL   done243
+	JL   done253
 
-loop242:
+loop252:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5134,7 +5307,7 @@ loop242:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop244:
+loop254:
 	VMOVUPD      (R10), Z20
 	VMOVUPD      64(R10), Z21
 	VMOVUPD      128(R10), Z22
@@ -5168,10 +5341,10 @@ loop244:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop244
+	JNZ          loop254
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite245
+	JE           overwrite255
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -5238,9 +5411,9 @@ loop244:
 	VMOVUPD      Z18, 128(R9)
 	VMOVUPD      Z19, 192(R9)
 	ADDQ         DI, R9
-	JMP          done246
+	JMP          done256
 
-overwrite245:
+overwrite255:
 	MOVQ    SI, R9
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -5288,20 +5461,20 @@ overwrite245:
 	VMOVUPD Z19, 192(R9)
 	ADDQ    DI, R9
 
-done246:
+done256:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop242
+	JGE  loop252
 
-done243:
+done253:
 	TESTQ      R8, R8
-	JZ         done247
+	JZ         done257
 	CMPQ       R8, $+8
-	JG         wider248
+	JG         wider258
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5326,7 +5499,7 @@ done243:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop249:
+loop259:
 	VMOVUPD.Z    (DX), K1, Z5
 	VBROADCASTSD (R8), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -5342,10 +5515,10 @@ loop249:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop249
+	JNZ          loop259
 	VBROADCASTSD alpha+24(FP), Z5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite250
+	JE           overwrite260
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z6
 	VFMADD213PD  Z6, Z5, Z0
@@ -5367,9 +5540,9 @@ loop249:
 	VFMADD213PD  Z0, Z5, Z4
 	VMOVUPD      Z4, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done251
+	JMP          done261
 
-overwrite250:
+overwrite260:
 	MOVQ    SI, AX
 	VMULPD  Z5, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -5387,13 +5560,13 @@ overwrite250:
 	VMOVUPD Z4, K1, (AX)
 	ADDQ    DI, AX
 
-done251:
-	JMP done247
+done261:
+	JMP done257
 
-wider248:
+wider258:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider252
+	JG         wider262
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5428,7 +5601,7 @@ wider248:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop253:
+loop263:
 	VMOVUPD      (DX), Z10
 	VMOVUPD.Z    64(DX), K1, Z11
 	VBROADCASTSD (R8), Z12
@@ -5450,10 +5623,10 @@ loop253:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop253
+	JNZ          loop263
 	VBROADCASTSD alpha+24(FP), Z10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite254
+	JE           overwrite264
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z11
 	VFMADD213PD  Z11, Z10, Z0
@@ -5490,9 +5663,9 @@ loop253:
 	VMOVUPD      Z8, (AX)
 	VMOVUPD      Z9, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done255
+	JMP          done265
 
-overwrite254:
+overwrite264:
 	MOVQ    SI, AX
 	VMULPD  Z10, Z0, Z0
 	VMULPD  Z10, Z1, Z1
@@ -5520,13 +5693,13 @@ overwrite254:
 	VMOVUPD Z9, K1, 64(AX)
 	ADDQ    DI, AX
 
-done255:
-	JMP done247
+done265:
+	JMP done257
 
-wider252:
+wider262:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider256
+	JG         wider266
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5571,7 +5744,7 @@ wider252:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop257:
+loop267:
 	VMOVUPD      (DX), Z15
 	VMOVUPD      64(DX), Z16
 	VMOVUPD.Z    128(DX), K1, Z17
@@ -5599,10 +5772,10 @@ loop257:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop257
+	JNZ          loop267
 	VBROADCASTSD alpha+24(FP), Z15
 	CMPB         add+144(FP), $0x00
-	JE           overwrite258
+	JE           overwrite268
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z16
 	VFMADD213PD  Z16, Z15, Z0
@@ -5654,9 +5827,9 @@ loop257:
 	VMOVUPD      Z13, 64(AX)
 	VMOVUPD      Z14, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done259
+	JMP          done269
 
-overwrite258:
+overwrite268:
 	MOVQ    SI, AX
 	VMULPD  Z15, Z0, Z0
 	VMULPD  Z15, Z1, Z1
@@ -5694,13 +5867,13 @@ overwrite258:
 	VMOVUPD Z14, K1, 128(AX)
 	ADDQ    DI, AX
 
-done259:
-	JMP done247
+done269:
+	JMP done257
 
-wider256:
+wider266:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider260
+	JG         wider270
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5755,7 +5928,7 @@ wider256:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop261:
+loop271:
 	VMOVUPD      (DX), Z20
 	VMOVUPD      64(DX), Z21
 	VMOVUPD      128(DX), Z22
@@ -5789,10 +5962,10 @@ loop261:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop261
+	JNZ          loop271
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite262
+	JE           overwrite272
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -5859,9 +6032,9 @@ loop261:
 	VMOVUPD      Z18, 128(AX)
 	VMOVUPD      Z19, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done263
+	JMP          done273
 
-overwrite262:
+overwrite272:
 	MOVQ    SI, AX
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -5909,22 +6082,22 @@ overwrite262:
 	VMOVUPD Z19, K1, 192(AX)
 	ADDQ    DI, AX
 
-done263:
-	JMP done247
+done273:
+	JMP done257
 
-wider260:
+wider270:
 	SUBQ $+8, R8
 
-done247:
-	JMP done217
+done257:
+	JMP done227
 
-case241:
+case251:
 	CMPQ rows+0(FP), $+4
-	JNE  case264
+	JNE  case274
 	CMPQ R8, $+32
-	JL   done266
+	JL   done276
 
-loop265:
+loop275:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5968,7 +6141,7 @@ loop265:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop267:
+loop277:
 	VMOVUPD      (R10), Z16
 	VMOVUPD      64(R10), Z17
 	VMOVUPD      128(R10), Z18
@@ -5997,10 +6170,10 @@ loop267:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop267
+	JNZ          loop277
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite268
+	JE           overwrite278
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -6054,9 +6227,9 @@ loop267:
 	VMOVUPD      Z14, 128(R9)
 	VMOVUPD      Z15, 192(R9)
 	ADDQ         DI, R9
-	JMP          done269
+	JMP          done279
 
-overwrite268:
+overwrite278:
 	MOVQ    SI, R9
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6095,20 +6268,20 @@ overwrite268:
 	VMOVUPD Z15, 192(R9)
 	ADDQ    DI, R9
 
-done269:
+done279:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop265
+	JGE  loop275
 
-done266:
+done276:
 	TESTQ      R8, R8
-	JZ         done270
+	JZ         done280
 	CMPQ       R8, $+8
-	JG         wider271
+	JG         wider281
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6130,7 +6303,7 @@ done266:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop272:
+loop282:
 	VMOVUPD.Z    (DX), K1, Z4
 	VBROADCASTSD (R8), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -6144,10 +6317,10 @@ loop272:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop272
+	JNZ          loop282
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite273
+	JE           overwrite283
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6165,9 +6338,9 @@ loop272:
 	VFMADD213PD  Z0, Z4, Z3
 	VMOVUPD      Z3, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done274
+	JMP          done284
 
-overwrite273:
+overwrite283:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6182,13 +6355,13 @@ overwrite273:
 	VMOVUPD Z3, K1, (AX)
 	ADDQ    DI, AX
 
-done274:
-	JMP done270
+done284:
+	JMP done280
 
-wider271:
+wider281:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider275
+	JG         wider285
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6218,7 +6391,7 @@ wider271:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop276:
+loop286:
 	VMOVUPD      (DX), Z8
 	VMOVUPD.Z    64(DX), K1, Z9
 	VBROADCASTSD (R8), Z10
@@ -6237,10 +6410,10 @@ loop276:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop276
+	JNZ          loop286
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite277
+	JE           overwrite287
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6270,9 +6443,9 @@ loop276:
 	VMOVUPD      Z6, (AX)
 	VMOVUPD      Z7, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done278
+	JMP          done288
 
-overwrite277:
+overwrite287:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -6295,13 +6468,13 @@ overwrite277:
 	VMOVUPD Z7, K1, 64(AX)
 	ADDQ    DI, AX
 
-done278:
-	JMP done270
+done288:
+	JMP done280
 
-wider275:
+wider285:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider279
+	JG         wider289
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6339,7 +6512,7 @@ wider275:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop280:
+loop290:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD.Z    128(DX), K1, Z14
@@ -6363,10 +6536,10 @@ loop280:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop280
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite281
+	JE           overwrite291
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6408,9 +6581,9 @@ loop280:
 	VMOVUPD      Z10, 64(AX)
 	VMOVUPD      Z11, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done282
+	JMP          done292
 
-overwrite281:
+overwrite291:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6441,13 +6614,13 @@ overwrite281:
 	VMOVUPD Z11, K1, 128(AX)
 	ADDQ    DI, AX
 
-done282:
-	JMP done270
+done292:
+	JMP done280
 
-wider279:
+wider289:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider283
+	JG         wider293
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6493,7 +6666,7 @@ wider279:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop284:
+loop294:
 	VMOVUPD      (DX), Z16
 	VMOVUPD      64(DX), Z17
 	VMOVUPD      128(DX), Z18
@@ -6522,10 +6695,10 @@ loop284:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop284
+	JNZ          loop294
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite285
+	JE           overwrite295
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -6579,9 +6752,9 @@ loop284:
 	VMOVUPD      Z14, 128(AX)
 	VMOVUPD      Z15, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done286
+	JMP          done296
 
-overwrite285:
+overwrite295:
 	MOVQ    SI, AX
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6620,22 +6793,22 @@ overwrite285:
 	VMOVUPD Z15, K1, 192(AX)
 	ADDQ    DI, AX
 
-done286:
-	JMP done270
+done296:
+	JMP done280
 
-wider283:
+wider293:
 	SUBQ $+8, R8
 
-done270:
-	JMP done217
+done280:
+	JMP done227
 
-case264:
+case274:
 	CMPQ rows+0(FP), $+3
-	JNE  case287
+	JNE  case297
 	CMPQ R8, $+32
-	JL   done289
+	JL   done299
 
-loop288:
+loop298:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -6668,7 +6841,7 @@ loop288:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop290:
+loop300:
 	VMOVUPD      (R10), Z12
 	VMOVUPD      64(R10), Z13
 	VMOVUPD      128(R10), Z14
@@ -6691,10 +6864,10 @@ loop290:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop290
+	JNZ          loop300
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite291
+	JE           overwrite301
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6735,9 +6908,9 @@ loop290:
 	VMOVUPD      Z10, 128(R9)
 	VMOVUPD      Z11, 192(R9)
 	ADDQ         DI, R9
-	JMP          done292
+	JMP          done302
 
-overwrite291:
+overwrite301:
 	MOVQ    SI, R9
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6767,20 +6940,20 @@ overwrite291:
 	VMOVUPD Z11, 192(R9)
 	ADDQ    DI, R9
 
-done292:
+done302:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop288
+	JGE  loop298
 
-done289:
+done299:
 	TESTQ      R8, R8
-	JZ         done293
+	JZ         done303
 	CMPQ       R8, $+8
-	JG         wider294
+	JG         wider304
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6797,7 +6970,7 @@ done289:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop295:
+loop305:
 	VMOVUPD.Z    (DX), K1, Z3
 	VBROADCASTSD (R8), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -6808,10 +6981,10 @@ loop295:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop295
+	JNZ          loop305
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite296
+	JE           overwrite306
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -6825,9 +6998,9 @@ loop295:
 	VFMADD213PD  Z0, Z3, Z2
 	VMOVUPD      Z2, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done297
+	JMP          done307
 
-overwrite296:
+overwrite306:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6839,13 +7012,13 @@ overwrite296:
 	VMOVUPD Z2, K1, (AX)
 	ADDQ    DI, AX
 
-done297:
-	JMP done293
+done307:
+	JMP done303
 
-wider294:
+wider304:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider298
+	JG         wider308
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6868,7 +7041,7 @@ wider294:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop299:
+loop309:
 	VMOVUPD      (DX), Z6
 	VMOVUPD.Z    64(DX), K1, Z7
 	VBROADCASTSD (R8), Z8
@@ -6883,10 +7056,10 @@ loop299:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop299
+	JNZ          loop309
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite300
+	JE           overwrite310
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6909,9 +7082,9 @@ loop299:
 	VMOVUPD      Z4, (AX)
 	VMOVUPD      Z5, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done301
+	JMP          done311
 
-overwrite300:
+overwrite310:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -6929,13 +7102,13 @@ overwrite300:
 	VMOVUPD Z5, K1, 64(AX)
 	ADDQ    DI, AX
 
-done301:
-	JMP done293
+done311:
+	JMP done303
 
-wider298:
+wider308:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider302
+	JG         wider312
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6964,7 +7137,7 @@ wider298:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop303:
+loop313:
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
 	VMOVUPD.Z    128(DX), K1, Z11
@@ -6983,10 +7156,10 @@ loop303:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop303
+	JNZ          loop313
 	VBROADCASTSD alpha+24(FP), Z9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite304
+	JE           overwrite314
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z10
 	VFMADD213PD  Z10, Z9, Z0
@@ -7018,9 +7191,9 @@ loop303:
 	VMOVUPD      Z7, 64(AX)
 	VMOVUPD      Z8, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done305
+	JMP          done315
 
-overwrite304:
+overwrite314:
 	MOVQ    SI, AX
 	VMULPD  Z9, Z0, Z0
 	VMULPD  Z9, Z1, Z1
@@ -7044,13 +7217,13 @@ overwrite304:
 	VMOVUPD Z8, K1, 128(AX)
 	ADDQ    DI, AX
 
-done305:
-	JMP done293
+done315:
+	JMP done303
 
-wider302:
+wider312:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider306
+	JG         wider316
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7085,7 +7258,7 @@ wider302:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop307:
+loop317:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD      128(DX), Z14
@@ -7108,10 +7281,10 @@ loop307:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop307
+	JNZ          loop317
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite308
+	JE           overwrite318
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -7152,9 +7325,9 @@ loop307:
 	VMOVUPD      Z10, 128(AX)
 	VMOVUPD      Z11, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done309
+	JMP          done319
 
-overwrite308:
+overwrite318:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -7184,22 +7357,22 @@ overwrite308:
 	VMOVUPD Z11, K1, 192(AX)
 	ADDQ    DI, AX
 
-done309:
-	JMP done293
+done319:
+	JMP done303
 
-wider306:
+wider316:
 	SUBQ $+8, R8
 
-done293:
-	JMP done217
+done303:
+	JMP done227
 
-case287:
+case297:
 	CMPQ rows+0(FP), $+2
-	JNE  case310
+	JNE  case320
 	CMPQ R8, $+32
-	JL   done312
+	JL   done322
 
-loop311:
+loop321:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -7223,7 +7396,7 @@ loop311:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop313:
+loop323:
 	VMOVUPD      (R10), Z8
 	VMOVUPD      64(R10), Z9
 	VMOVUPD      128(R10), Z10
@@ -7241,10 +7414,10 @@ loop313:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop313
+	JNZ          loop323
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite314
+	JE           overwrite324
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7272,9 +7445,9 @@ loop313:
 	VMOVUPD      Z6, 128(R9)
 	VMOVUPD      Z7, 192(R9)
 	ADDQ         DI, R9
-	JMP          done315
+	JMP          done325
 
-overwrite314:
+overwrite324:
 	MOVQ    SI, R9
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7295,20 +7468,20 @@ overwrite314:
 	VMOVUPD Z7, 192(R9)
 	ADDQ    DI, R9
 
-done315:
+done325:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop311
+	JGE  loop321
 
-done312:
+done322:
 	TESTQ      R8, R8
-	JZ         done316
+	JZ         done326
 	CMPQ       R8, $+8
-	JG         wider317
+	JG         wider327
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7322,7 +7495,7 @@ done312:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop318:
+loop328:
 	VMOVUPD.Z    (DX), K1, Z2
 	VBROADCASTSD (R8), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -7331,10 +7504,10 @@ loop318:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop318
+	JNZ          loop328
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite319
+	JE           overwrite329
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7344,9 +7517,9 @@ loop318:
 	VFMADD213PD  Z0, Z2, Z1
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done320
+	JMP          done330
 
-overwrite319:
+overwrite329:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -7355,13 +7528,13 @@ overwrite319:
 	VMOVUPD Z1, K1, (AX)
 	ADDQ    DI, AX
 
-done320:
-	JMP done316
+done330:
+	JMP done326
 
-wider317:
+wider327:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider321
+	JG         wider331
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7379,7 +7552,7 @@ wider317:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop322:
+loop332:
 	VMOVUPD      (DX), Z4
 	VMOVUPD.Z    64(DX), K1, Z5
 	VBROADCASTSD (R8), Z6
@@ -7391,10 +7564,10 @@ loop322:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop322
+	JNZ          loop332
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite323
+	JE           overwrite333
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7410,9 +7583,9 @@ loop322:
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done324
+	JMP          done334
 
-overwrite323:
+overwrite333:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7425,13 +7598,13 @@ overwrite323:
 	VMOVUPD Z3, K1, 64(AX)
 	ADDQ    DI, AX
 
-done324:
-	JMP done316
+done334:
+	JMP done326
 
-wider321:
+wider331:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider325
+	JG         wider335
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7453,7 +7626,7 @@ wider321:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop326:
+loop336:
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
 	VMOVUPD.Z    128(DX), K1, Z8
@@ -7468,10 +7641,10 @@ loop326:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop326
+	JNZ          loop336
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite327
+	JE           overwrite337
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -7493,9 +7666,9 @@ loop326:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done328
+	JMP          done338
 
-overwrite327:
+overwrite337:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -7512,13 +7685,13 @@ overwrite327:
 	VMOVUPD Z5, K1, 128(AX)
 	ADDQ    DI, AX
 
-done328:
-	JMP done316
+done338:
+	JMP done326
 
-wider325:
+wider335:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider329
+	JG         wider339
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7544,7 +7717,7 @@ wider325:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop330:
+loop340:
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
 	VMOVUPD      128(DX), Z10
@@ -7562,10 +7735,10 @@ loop330:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop330
+	JNZ          loop340
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite331
+	JE           overwrite341
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7593,9 +7766,9 @@ loop330:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done332
+	JMP          done342
 
-overwrite331:
+overwrite341:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7616,20 +7789,20 @@ overwrite331:
 	VMOVUPD Z7, K1, 192(AX)
 	ADDQ    DI, AX
 
-done332:
-	JMP done316
+done342:
+	JMP done326
 
-wider329:
+wider339:
 	SUBQ $+8, R8
 
-done316:
-	JMP done217
+done326:
+	JMP done227
 
-case310:
+case320:
 	CMPQ R8, $+32
-	JL   done334
+	JL   done344
 
-loop333:
+loop343:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
@@ -7644,7 +7817,7 @@ loop333:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop335:
+loop345:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      64(R9), Z5
 	VMOVUPD      128(R9), Z6
@@ -7657,10 +7830,10 @@ loop335:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop335
+	JNZ          loop345
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite336
+	JE           overwrite346
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7675,9 +7848,9 @@ loop335:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	ADDQ         DI, AX
-	JMP          done337
+	JMP          done347
 
-overwrite336:
+overwrite346:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7689,20 +7862,20 @@ overwrite336:
 	VMOVUPD Z3, 192(AX)
 	ADDQ    DI, AX
 
-done337:
+done347:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop333
+	JGE  loop343
 
-done334:
+done344:
 	TESTQ      R8, R8
-	JZ         done338
+	JZ         done348
 	CMPQ       R8, $+8
-	JG         wider339
+	JG         wider349
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7713,37 +7886,37 @@ done334:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop340:
+loop350:
 	VMOVUPD.Z    (DX), K1, Z1
 	VBROADCASTSD (AX), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop340
+	JNZ          loop350
 	VBROADCASTSD alpha+24(FP), Z1
 	CMPB         add+144(FP), $0x00
-	JE           overwrite341
+	JE           overwrite351
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done342
+	JMP          done352
 
-overwrite341:
+overwrite351:
 	MOVQ    SI, AX
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
 	ADDQ    DI, AX
 
-done342:
-	JMP done338
+done352:
+	JMP done348
 
-wider339:
+wider349:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider343
+	JG         wider353
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7756,7 +7929,7 @@ wider339:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop344:
+loop354:
 	VMOVUPD      (DX), Z2
 	VMOVUPD.Z    64(DX), K1, Z3
 	VBROADCASTSD (AX), Z4
@@ -7765,10 +7938,10 @@ loop344:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop344
+	JNZ          loop354
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite345
+	JE           overwrite355
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7777,9 +7950,9 @@ loop344:
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done346
+	JMP          done356
 
-overwrite345:
+overwrite355:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMULPD  Z2, Z1, Z1
@@ -7787,13 +7960,13 @@ overwrite345:
 	VMOVUPD Z1, K1, 64(AX)
 	ADDQ    DI, AX
 
-done346:
-	JMP done338
+done356:
+	JMP done348
 
-wider343:
+wider353:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider347
+	JG         wider357
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7808,7 +7981,7 @@ wider343:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop348:
+loop358:
 	VMOVUPD      (DX), Z3
 	VMOVUPD      64(DX), Z4
 	VMOVUPD.Z    128(DX), K1, Z5
@@ -7819,10 +7992,10 @@ loop348:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop348
+	JNZ          loop358
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite349
+	JE           overwrite359
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -7834,9 +8007,9 @@ loop348:
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done350
+	JMP          done360
 
-overwrite349:
+overwrite359:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMULPD  Z3, Z1, Z1
@@ -7846,13 +8019,13 @@ overwrite349:
 	VMOVUPD Z2, K1, 128(AX)
 	ADDQ    DI, AX
 
-done350:
-	JMP done338
+done360:
+	JMP done348
 
-wider347:
+wider357:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider351
+	JG         wider361
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7869,7 +8042,7 @@ wider347:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop352:
+loop362:
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
 	VMOVUPD      128(DX), Z6
@@ -7882,10 +8055,10 @@ loop352:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop352
+	JNZ          loop362
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite353
+	JE           overwrite363
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7900,9 +8073,9 @@ loop352:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done354
+	JMP          done364
 
-overwrite353:
+overwrite363:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7914,13 +8087,13 @@ overwrite353:
 	VMOVUPD Z3, K1, 192(AX)
 	ADDQ    DI, AX
 
-done354:
-	JMP done338
+done364:
+	JMP done348
 
-wider351:
+wider361:
 	SUBQ $+8, R8
 
-done338:
-done217:
+done348:
+done227:
 	VZEROUPPER
 	RET

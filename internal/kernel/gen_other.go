@@ -30,6 +30,14 @@ func quadratic(z, x, y []float64, xx, yy, xy float64) {
 	quadraticGo(z, x, y, xx, yy, xy)
 }
 
+func inflate(x, y, weights []float64, scale float64) {
+	inflateGo(x, y, weights, scale)
+}
+
+func nonzeros(x []float64) float64 {
+	return nonzerosGo(x)
+}
+
 func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int) {
 	dotsGo(c, cStride, a, aStride, rows, x, xStride, count, n)
 }

@@ -76,6 +76,14 @@ var calls = map[string]func(tr *trial, m, n int){
 	"Scale":     func(tr *trial, _, n int) { Scale(tr.vector(n), 1.5, tr.vector(n)) },
 	"Multiply":  func(tr *trial, _, n int) { Multiply(tr.vector(n), tr.vector(n), tr.vector(n)) },
 	"Quadratic": func(tr *trial, _, n int) { Quadratic(tr.vector(n), tr.vector(n), tr.vector(n), 2, 3, -5) },
+	"Inflate":   func(tr *trial, _, n int) { Inflate(tr.vector(n), tr.vector(n), tr.vector(n), 1.5) },
+	"Nonzeros": func(tr *trial, m, n int) {
+		x := tr.vector(n)
+		for i := 0; i < n; i += m + 1 {
+			x[i] = float64(i%2) * math.SmallestNonzeroFloat64
+		}
+		tr.record(Nonzeros(x))
+	},
 	"Dots": func(tr *trial, m, n int) {
 		d := Dots{Rows: m, Count: 1 + n%7, Length: n}
 		d.A, d.AStride = tr.matrix(m, n)

@@ -100,6 +100,34 @@ func quadraticGo(z, x, y []float64, xx, yy, xy float64) {
 	}
 }
 
+// Inflate multiplies the mean of x and y by scale·weights and keeps their
+// difference, for vectors that fit in cache. y and weights are at least as long as x.
+func Inflate(x, y, weights []float64, scale float64) { inflate(x, y[:len(x)], weights[:len(x)], scale) }
+
+func inflateGo(x, y, weights []float64, scale float64) {
+	for i, xi := range x {
+		gain := (scale*weights[i] - 1) / 2 * (xi + y[i])
+		x[i], y[i] = xi+gain, y[i]+gain
+	}
+}
+
+// Nonzeros counts the entries that are not zero.
+func Nonzeros(x []float64) (count float64) {
+	for ; len(x) > maxCall; x = x[maxCall:] {
+		count += nonzeros(x[:maxCall])
+	}
+	return count + nonzeros(x)
+}
+
+func nonzerosGo(x []float64) (count float64) {
+	for _, xi := range x {
+		if xi != 0 {
+			count++
+		}
+	}
+	return count
+}
+
 // Norm returns ‖x‖₂, even where the squares would overflow or underflow.
 func Norm(x []float64) float64 {
 	if squares := Dot(x, x); squares > 0x1p-900 && squares <= math.MaxFloat64 {

@@ -21,6 +21,14 @@ type Basis struct {
 	random *rand.PCG
 }
 
+// Orthonormal returns an orthonormal basis for the rows of X, in scratch memory.
+func Orthonormal(job *work.Job, x matrix.Dense) matrix.Dense {
+	b := Basis{store: job.BufferMatrix(x.Dims()), random: rand.NewPCG(0, 0)}
+	b.store.Copy(x)
+	_ = b.Extend(job, job.Matrix(x.Rows, x.Rows)) // X is finite
+	return b.store
+}
+
 // Rows returns vectors lo to hi−1, or the room for them.
 func (b *Basis) Rows(lo, hi int) matrix.Dense { return dense.Rows(b.store, lo, hi) }
 

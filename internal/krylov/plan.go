@@ -65,6 +65,8 @@ type Plan struct {
 	Block int
 	// Trusted says that Start, now in rows, is known to lead to the wanted values.
 	Trusted bool
+	// Residual, if positive, is the residual to reach, in place of Tolerance.
+	Residual float64
 	// LeftStart, if set, is Start for the left side of an eigenproblem.
 	LeftStart matrix.Dense
 
@@ -171,16 +173,23 @@ func (p *Plan) Step(order int) bool {
 
 // Target returns the residual to reach, given the smallest wanted value and ‖A‖.
 func (p *Plan) Target(smallest, norm float64) float64 {
-	return max(p.Tolerance*smallest, 4*dense.Eps*norm)
+	target := p.Tolerance * smallest
+	if p.Residual > 0 {
+		target = math.Ldexp(p.Residual, -p.op.Exp)
+	}
+	return max(target, 4*dense.Eps*norm)
 }
 
 // ScaledFloor returns Floor in the units of the scaled operator.
 func (p *Plan) ScaledFloor() float64 { return math.Ldexp(p.Floor, -p.op.Exp) }
 
 // ClearBelowFloor reports whether a value a tenth above the floor would have
-// grown out of the random start by now, with the rest of the spectrum as large as bulk.
-func (p *Plan) ClearBelowFloor(bulk float64) bool {
-	growth := max(1.05, 1.1*p.ScaledFloor()/bulk)
+// grown out of the random start by now. The rest of the spectrum is at least
+// as large as the next Ritz value. Early ones fall short of it, but the new
+// part of each image, which coupling holds, is already about that long.
+func (p *Plan) ClearBelowFloor(next float64, coupling matrix.Dense) bool {
+	spread, _ := dense.Norms(coupling)
+	growth := max(1.05, 1.1*p.ScaledFloor()/max(next, spread/math.Sqrt(float64(p.Block))))
 	return float64(p.steps)*math.Log(growth) >= math.Log(30*math.Sqrt(float64(p.order)))
 }
 

@@ -1,7 +1,6 @@
 package krylov
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -138,13 +137,25 @@ func (c Chunk) Sample(job *work.Job, l matrix.Dense, r []Group) []float64 {
 	return samples
 }
 
-// ClearDiagonal zeroes the places of diagonal entries, in arrays laid out like Values.
-func (c Chunk) ClearDiagonal(arrays ...[]float64) {
+// Mirror finds Aⱼᵢ for each stored (i, j), by merging rows of A and Aᵀ. It
+// writes those that are stored to values. In shares it writes how much of each
+// place to count in a walk over A and then Aᵀ: all, or half if both will come
+// to it, or none on the diagonal.
+func (c Chunk) Mirror(transpose *matrix.CSR, values, shares []float64) {
+	for k := range shares {
+		shares[k] = 1
+	}
 	for i := range len(c.Start) - 1 {
-		if at := slices.Index(c.Columns[c.Start[i]:c.Start[i+1]], int32(c.First+i)); at >= 0 {
-			for _, values := range arrays {
-				values[c.Start[i]+at] = 0
+		columns, mirrored := transpose.Row(c.First + i)
+		for k, at := c.Start[i], 0; k < c.Start[i+1] && at < len(columns); {
+			own, other := c.Columns[k], columns[at]
+			if own == other {
+				if values[k], shares[k] = mirrored[at], 0.5; int(own) == c.First+i {
+					shares[k] = 0
+				}
 			}
+			// Which row is ahead cannot be foreseen, so step by sign bits, not by branches.
+			k, at = k+1+int((other-own)>>31), at+1+int((own-other)>>31)
 		}
 	}
 }

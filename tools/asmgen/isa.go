@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -122,6 +123,14 @@ func (s *isa) zeros(count int) []vec {
 func (s *isa) broadcast(from Op) vec {
 	v := s.vec()
 	s.VBROADCASTSD(from, v)
+	return v
+}
+
+func (s *isa) constant(x float64) vec {
+	bits, v := s.GP64(), s.vec()
+	s.MOVQ(U64(math.Float64bits(x)), bits)
+	s.VMOVQ(bits, v.AsX())
+	s.VBROADCASTSD(v.AsX(), v)
 	return v
 }
 

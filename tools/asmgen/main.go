@@ -33,6 +33,8 @@ var kernels = []kernel{
 	{"scale", "y []float64, alpha float64, x []float64", "", (*isa).scale},
 	{"multiply", "z, x, y []float64", "", (*isa).multiply},
 	{"quadratic", "z, x, y []float64, xx, yy, xy float64", "", (*isa).quadratic},
+	{"inflate", "x, y, weights []float64, scale float64", "", (*isa).inflate},
+	{"nonzeros", "x []float64", "float64", (*isa).nonzeros},
 	{"dots", "c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int", "", (*isa).dots},
 	{"sparseRows", "y []float64, start []int, columns []int32, values, x []float64, width int", "", (*isa).sparseRows},
 	{"matVec", "y, a []float64, stride int, x []float64", "", (*isa).matVec},

@@ -132,10 +132,7 @@ func (s *isa) bulgeStep() {
 	})
 
 	// Row j of the reflector is e[j] − v[j]·t, with v[0] = 1.
-	t, bits, one, zero := s.gather(entry(r, t0), entry(r, t1), entry(r, t2)), s.GP64(), s.YMM(), s.YMM()
-	s.MOVQ(U64(0x3ff<<52), bits)
-	s.VMOVQ(bits, one.AsX())
-	s.VBROADCASTSD(one.AsX(), one)
+	t, one, zero := s.gather(entry(r, t0), entry(r, t1), entry(r, t2)), s.constant(1).AsY(), s.YMM()
 	s.VXORPD(zero, zero, zero)
 	images := []vec{s.YMM(), s.YMM(), s.YMM()}
 	for j, image := range images {

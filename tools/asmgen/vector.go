@@ -69,6 +69,32 @@ func (s *isa) quadratic() {
 	})
 }
 
+func (s *isa) inflate() {
+	x, y, weights, half := s.baseArg("x"), s.baseArg("y"), s.baseArg("weights"), s.constant(0.5)
+	halfScale := s.product(s.broadcast(s.arg("scale")), half)
+	s.along(s.lenArg("x"), 2, func(c cursor) {
+		xs, ys, gain, sum := s.load(c.in(x), c.mask), s.load(c.in(y), c.mask), s.load(c.in(weights), c.mask), s.vec()
+		s.VFMSUB213PD(half, halfScale, gain)
+		s.VADDPD(xs, ys, sum)
+		s.VFMADD231PD(gain, sum, xs)
+		s.VFMADD231PD(gain, sum, ys)
+		s.store(xs, c.in(x), c.mask)
+		s.store(ys, c.in(y), c.mask)
+	})
+}
+
+// nonzeros magnifies each entry until its square is 0 or at least 1, and sums those capped at 1.
+func (s *isa) nonzeros() {
+	x, one, huge, sums := s.baseArg("x"), s.constant(1), s.constant(0x1p600), s.zeros(4)
+	s.along(s.lenArg("x"), len(sums), func(c cursor) {
+		v := s.product(s.product(s.load(c.in(x), c.mask), huge), huge)
+		s.VMULPD(v, v, v)
+		s.VMINPD(one, v, v)
+		s.VADDPD(v, sums[c.slot], sums[c.slot])
+	})
+	s.returnFloat(s.sum(sums...))
+}
+
 // rowDots returns vectors whose lanes add up to the products of the rows with x.
 func (s *isa) rowDots(rows []gp, x, n gp) []vec {
 	sums := s.zeros(len(rows))

@@ -1,0 +1,130 @@
+package infer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/eigenci/eigenci/matrix"
+)
+
+// sampling describes entries that are missing at random. As in (74), they are
+// taken as zero and the others are divided by the rate, which keeps the mean.
+type sampling struct {
+	rate float64
+	// saving, times λ², is what λ's variance loses when the rate is estimated:
+	// that cancels the luck in how many entries were seen.
+	saving float64
+}
+
+// A census counts the missing entries off the diagonal, and lists those on it.
+type census struct {
+	inRow, inCol []int
+	total        float64
+	diagonal     []int
+}
+
+func (o *observed) takeCensus(unstoredMissing bool) (census, error) {
+	c := census{inRow: make([]int, o.n), inCol: make([]int, o.n)}
+	// Either all places are seen but for the NaNs, or none is but for the other entries.
+	base, step := 0, 1
+	if unstoredMissing {
+		base, step = o.n-1, -1
+	}
+	for i := range o.n {
+		r, diagonalMissing := o.row(i), unstoredMissing
+		c.inRow[i], c.inCol[i] = base, c.inCol[i]+base
+		for k, x := range r.values {
+			switch j := r.column(k); {
+			case math.IsInf(x, 0):
+				return census{}, fmt.Errorf("%w: entry (%d, %d) is %v", matrix.ErrNotFinite, i, j, x)
+			case i == j:
+				diagonalMissing = math.IsNaN(x)
+			case math.IsNaN(x) != unstoredMissing:
+				c.inRow[i], c.inCol[j] = c.inRow[i]+step, c.inCol[j]+step
+			}
+		}
+		if c.total += float64(c.inRow[i]); diagonalMissing {
+			c.diagonal = append(c.diagonal, i)
+		}
+	}
+	return c, nil
+}
+
+// findMissing sorts the missing entries into gaps in the diagonal, and a random sample.
+func (o *observed) findMissing(opts Options) error {
+	c, err := o.takeCensus(opts.UnstoredMissing)
+	if err != nil {
+		return err
+	}
+	switch {
+	case opts.Diagonal == DiagonalMissing || c.total == 0 && o.lacksSelfLoops(opts):
+		o.gaps = indices(o.n)
+	case c.total == 0 || len(c.diagonal) == o.n:
+		o.gaps = c.diagonal
+	}
+	places := float64(o.n)*float64(o.n) - float64(len(o.gaps))
+	seen := places - c.total
+	if len(o.gaps) == 0 {
+		seen -= float64(len(c.diagonal))
+	}
+	if seen == 0 {
+		return fmt.Errorf("%w: every entry is missing", matrix.ErrNotFinite)
+	}
+	if o.sampling = (sampling{rate: opts.SamplingRate}); opts.SamplingRate == 0 {
+		o.sampling = sampling{rate: seen / places, saving: 1/seen - 1/places}
+	}
+	return c.checkRandom()
+}
+
+// checkRandom refuses a pattern that chance cannot have made, since (74) would
+// then shrink some rows and swell others. By Chernoff's bound it refuses fewer
+// than one random pattern in a million.
+func (c census) checkRandom() error {
+	n := float64(len(c.inRow))
+	share := c.total / (n * (n - 1))
+	part := func(p, q float64) float64 {
+		if p == 0 {
+			return 0
+		}
+		return p * math.Log(p/q)
+	}
+	for kind, counts := range [...][]int{c.inRow, c.inCol} {
+		for i := 0; i < len(counts) && c.total > 0; i++ {
+			own := float64(counts[i]) / (n - 1)
+			if (n-1)*(part(own, share)+part(1-own, 1-share)) > math.Log(4e6*n) {
+				return fmt.Errorf("%w: entries are missing, but not at random: %s %d (from 0) lacks %d, where the average is %.3g; fill them in, or leave that node out",
+					matrix.ErrNotFinite, [...]string{"row", "column"}[kind], i, counts[i], c.total/n)
+			}
+		}
+	}
+	return nil
+}
+
+// lacksSelfLoops reports whether the diagonal is all zeros, and is to be taken as missing for that.
+func (o *observed) lacksSelfLoops(opts Options) bool {
+	if opts.Diagonal != DiagonalIfGiven || opts.Method != Calibrated || o.n <= 2 {
+		return false
+	}
+	for i := range o.n {
+		if o.At(i, i) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *observed) isGap(i int) bool {
+	_, found := slices.BinarySearch(o.gaps, i)
+	return found
+}
+
+// blankMissing puts zeros where entries are missing.
+func (o *observed) blankMissing(r row) {
+	gap := o.isGap(r.index)
+	for k, x := range r.values {
+		if math.IsNaN(x) || gap && r.column(k) == r.index {
+			r.values[k] = 0
+		}
+	}
+}
