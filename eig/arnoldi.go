@@ -44,24 +44,23 @@ type arnoldi struct {
 func byModulus(value complex128) float64  { return cmplx.Abs(value) + 0x1p-38*real(value) }
 func byRealPart(value complex128) float64 { return real(value) }
 
-func newArnoldi(job *work.Job, plan krylov.Plan, s side, priority func(complex128) float64) *arnoldi {
-	a := &arnoldi{plan: plan, side: s, priority: priority, basis: plan.NewBasis(s == left)}
-	a.begin(job)
-	return a
-}
-
-func (a *arnoldi) begin(job *work.Job) {
-	a.order, a.done, a.images = 0, false, matrix.Dense{}
-	a.plan.StartBasis(job, a.basis)
-	a.images = a.plan.Enlarge(job, a.images)
+func newArnoldi(plan krylov.Plan, s side, priority func(complex128) float64) *arnoldi {
+	return &arnoldi{plan: plan, side: s, priority: priority, basis: plan.NewBasis(s == left)}
 }
 
 // Next implements [krylov.Solver].
-func (a *arnoldi) Next() (r krylov.Request, transposed bool) {
-	if end := a.basis.Len; !a.done {
-		r = krylov.Request{In: a.basis.Rows(a.order, end), Out: a.basis.Rows(end, end+a.plan.Block)}
+func (a *arnoldi) Next(job *work.Job) (r krylov.Request, transposed bool) {
+	if a.done {
+		return r, false
 	}
-	return r, a.side == left
+	if a.basis.Len == 0 {
+		a.order, a.images = 0, matrix.Dense{}
+		a.plan.StartBasis(job, a.basis)
+	}
+	a.basis.Reserve(job, a.plan.Room())
+	a.images = a.plan.Enlarge(job, a.images)
+	end := a.basis.Len
+	return krylov.Request{In: a.basis.Rows(a.order, end), Out: a.basis.Rows(end, end+a.plan.Block)}, a.side == left
 }
 
 // Absorb implements [krylov.Solver].
@@ -85,10 +84,8 @@ func (a *arnoldi) review(job *work.Job) error {
 		if a.plan.FillsSpace() {
 			return krylov.ErrFillsSpace
 		}
-		a.begin(job)
+		a.done, a.basis.Len = false, 0
 	}
-	a.basis.Reserve(job, a.plan.Room())
-	a.images = a.plan.Enlarge(job, a.images)
 	return nil
 }
 
@@ -136,7 +133,7 @@ func (a *arnoldi) schurForm(job *work.Job) (qr.Working, error) {
 	w := qr.Working{T: job.Transposed(ht), Zt: job.Matrix(m, m)}
 	skew := job.Clone(ht)
 	dense.Add(skew, -1, w.T)
-	if dense.MaxAbs(skew) > 64*dense.Eps*a.basis.Scale {
+	if a.basis.Local = dense.MaxAbs(skew) <= 64*dense.Eps*a.basis.Scale; !a.basis.Local {
 		reduced := hessenberg.InPlace(job, w.T, job.Buffer(m))
 		reduced.FormQTransposed(job, w.Zt)
 		reduced.CopyH(w.T)

@@ -19,7 +19,7 @@ import (
 // repeated value, and there are k+1 if the last would split a conjugate pair.
 //
 // It needs only products with a, and with its transpose for left vectors, and
-// memory for about 2k + 70 vectors a side. If that many would fill the space,
+// memory for about 2k + 50 vectors a side. If that many would fill the space,
 // it uses the dense solver.
 func Leading(ctx context.Context, a matrix.Operator, k int, opts Options) (Decomposition, error) {
 	plan, err := krylov.Prepare(a, k, opts.Krylov)
@@ -79,16 +79,16 @@ func converge(job *work.Job, plan krylov.Plan, opts Options) (*Search, error) {
 	plan.MaxProducts -= 2 * single.MaxProducts
 
 	mark := job.Mark()
-	search := NewSearch(job, plan, opts)
+	search := NewSearch(plan, opts)
 	err := krylov.Run(job, plan.Operator(), search.Solvers()...)
 	if !errors.Is(err, matrix.ErrNoConvergence) || plan.Block == 1 {
 		return search, err
 	}
 	job.Release(mark)
 	single.Begin()
-	search = NewSearch(job, single, opts)
+	search = NewSearch(single, opts)
 	single.Seed++
-	witness := newArnoldi(job, single, search.first.side, opts.priority())
+	witness := newArnoldi(single, search.first.side, opts.priority())
 	if krylov.Run(job, plan.Operator(), append(search.Solvers(), witness)...) != nil {
 		return nil, cmp.Or(job.Err(), err)
 	}

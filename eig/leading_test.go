@@ -79,23 +79,9 @@ func TestLeadingApplications(t *testing.T) {
 	})
 }
 
-// spiked has the given eigenvalues, and a disc of radius about 1.
-func spiked(n int, top ...float64) matrix.Dense {
-	rng := testmat.Rand(n)
-	return testmat.Scramble(rng, testmat.Build(n, n, func(i, j int) float64 {
-		switch {
-		case j >= len(top):
-			return rng.NormFloat64() / math.Sqrt(float64(n))
-		case i == j:
-			return top[i]
-		}
-		return 0
-	}), true)
-}
-
 func TestLeadingKeepsEveryCopy(t *testing.T) {
 	for _, top := range [][]float64{{3, 3, 2}, {3, 3, 3, 3, 3, 3, 2.9}, {4, -3, -3, -3, 2, 2, 1.9}} {
-		c := testmat.Case{A: spiked(200, top...), K: len(top), Independent: true}
+		c := testmat.Case{A: testmat.Spiked(200, top...), K: len(top), Independent: true}
 		checkLeading(context.Background(), t, c, bothSides, 1e-10)
 		checkLeading(work.Lowered(context.Background()), t, c, bothSides, 1e-10)
 	}
@@ -106,19 +92,19 @@ func TestLeadingAmongTiedModuli(t *testing.T) {
 	cycle := testmat.Build(n, n, func(i, j int) float64 { return map[bool]float64{true: 1}[j == (i+1)%n] })
 	checkLeading(context.Background(), t, testmat.Case{A: cycle, K: 3}, bothSides, 1e-10)
 
-	values, _ := leadingValues(t, spiked(200, -3, 3), 1, eig.Options{})
+	values, _ := leadingValues(t, testmat.Spiked(200, -3, 3), 1, eig.Options{})
 	assert.Equal(t, []float64{3}, values)
 }
 
 func TestLeadingForEveryK(t *testing.T) {
 	for k := 1; k <= 100; k += 11 {
-		checkLeading(context.Background(), t, testmat.Case{A: spiked(100), K: k}, bothSides, 1e-10)
+		checkLeading(context.Background(), t, testmat.Case{A: testmat.Spiked(100), K: k}, bothSides, 1e-10)
 	}
 }
 
 func TestLeadingAtExtremeScales(t *testing.T) {
 	for _, scale := range []float64{0, 1e-312, 1e-300, 1e-150, 1e150, 1e300, 5e307} {
-		a := testmat.Scaled(spiked(120, 3, -2), func(_, _ int) float64 { return scale })
+		a := testmat.Scaled(testmat.Spiked(120, 3, -2), func(_, _ int) float64 { return scale })
 		checkLeading(context.Background(), t, testmat.Case{A: a, K: 2}, bothSides, 1e-10)
 	}
 }
@@ -134,13 +120,13 @@ func leadingValues(t *testing.T, a matrix.Dense, k int, opts eig.Options) (value
 
 func TestLeadingByRealPart(t *testing.T) {
 	for _, n := range []int{30, 200} {
-		values, _ := leadingValues(t, spiked(n, -5, 3, -4, 2), 2, eig.Options{LargestReal: true, Left: true})
+		values, _ := leadingValues(t, testmat.Spiked(n, -5, 3, -4, 2), 2, eig.Options{LargestReal: true, Left: true})
 		assert.Equal(t, []float64{3, 2}, values)
 	}
 }
 
 func TestLeadingStopsAtTheFloor(t *testing.T) {
-	a := spiked(400, 4, -2)
+	a := testmat.Spiked(400, 4, -2)
 	_, converging := leadingValues(t, a, 4, eig.Options{})
 	values, stopping := leadingValues(t, a, 4, eig.Options{Krylov: matrix.KrylovOptions{Floor: 1.5}})
 	assert.Equal(t, []float64{4, -2}, values)
@@ -151,7 +137,7 @@ func TestLeadingStopsAtTheFloor(t *testing.T) {
 }
 
 func TestAGuessHelpsAndCannotMislead(t *testing.T) {
-	a := spiked(300, 2, 1.9, 1.5)
+	a := testmat.Spiked(300, 2, 1.9, 1.5)
 	d, err := eig.Leading(context.Background(), a, 3, eig.Options{Right: true})
 	require.NoError(t, err)
 	guess := d.RightVectors()
@@ -168,7 +154,7 @@ type wrongTranspose struct{ matrix.Dense }
 func (w wrongTranspose) ApplyTranspose(dst, x []float64) { w.Apply(dst, x); dst[0] += x[1] }
 
 func TestLeadingErrors(t *testing.T) {
-	ctx, a := context.Background(), spiked(200)
+	ctx, a := context.Background(), testmat.Spiked(200)
 	for _, k := range []int{0, -1, 201} {
 		_, err := eig.Leading(ctx, a, k, eig.Options{})
 		assert.ErrorIs(t, err, matrix.ErrRange)
@@ -180,7 +166,7 @@ func TestLeadingErrors(t *testing.T) {
 	assert.ErrorIs(t, err, matrix.ErrShape)
 	_, err = eig.Leading(ctx, nil, 2, eig.Options{})
 	assert.ErrorIs(t, err, matrix.ErrEmpty)
-	_, err = eig.Leading(ctx, wrongTranspose{spiked(200, 3)}, 1, bothSides)
+	_, err = eig.Leading(ctx, wrongTranspose{testmat.Spiked(200, 3)}, 1, bothSides)
 	assert.ErrorContains(t, err, "ApplyTranspose")
 
 	a.Set(3, 7, math.NaN())

@@ -19,17 +19,17 @@ type Search struct {
 }
 
 // NewSearch starts the iterations for the sides that opts asks for.
-func NewSearch(job *work.Job, plan krylov.Plan, opts Options) *Search {
+func NewSearch(plan krylov.Plan, opts Options) *Search {
 	s, first := &Search{op: plan.Operator()}, right
 	if opts.wants(left) && !opts.wants(right) {
 		first = left
 	}
-	s.first = newArnoldi(job, plan, first, opts.priority())
+	s.first = newArnoldi(plan, first, opts.priority())
 	if opts.wants(left) && first == right {
 		if plan.LeftStart.Rows > 0 {
 			plan.Start = plan.LeftStart
 		}
-		s.other = newArnoldi(job, plan, left, opts.priority())
+		s.other = newArnoldi(plan, left, opts.priority())
 	}
 	return s
 }
@@ -79,7 +79,7 @@ func (s *Search) solution(job *work.Job) (solution, error) {
 	plan, targets := s.first.plan, s.first.values()
 	plan.K, plan.Start, plan.Floor = len(targets), s.first.subspace(job), 0
 	plan.Begin()
-	s.other = newArnoldi(job, plan, left, func(value complex128) float64 {
+	s.other = newArnoldi(plan, left, func(value complex128) float64 {
 		distance := math.Inf(1)
 		for _, target := range targets {
 			distance = min(distance, cmplx.Abs(value-target))

@@ -41,12 +41,13 @@ func (f *fitter) fillBySVD() (guess matrix.Dense, err error) {
 }
 
 func (f *fitter) settleFill(rank int, guess matrix.Dense) (vectors matrix.Dense, settled bool, err error) {
+	buffer := f.job.Buffer(f.n)
 	for range maxFills {
 		fit, err := f.bestFitFrom(rank, guess)
 		if err != nil {
 			return matrix.Dense{}, false, tooManyComponents(err)
 		}
-		diagonal, change := fit.diagonal(), 0.0
+		diagonal, change := fit.diagonal(buffer), 0.0
 		for k, i := range f.gaps {
 			if math.Abs(diagonal[i]) > fillRange*f.largest {
 				return matrix.Dense{}, false, nil
@@ -63,7 +64,7 @@ func (f *fitter) settleFill(rank int, guess matrix.Dense) (vectors matrix.Dense,
 func (f *fitter) bestFitFrom(rank int, guess matrix.Dense) (fit lowRank, err error) {
 	plan := f.plan(f.operator(), rank, matrix.KrylovOptions{Tolerance: svdTolerance, Start: guess})
 	err = f.solve(plan, func() (err error) {
-		search := svd.NewSearch(f.job, plan)
+		search := svd.NewSearch(plan)
 		if err = krylov.Run(f.job, plan.Operator(), search); err == nil {
 			fit, err = f.searchedBestFit(search, rank)
 		}

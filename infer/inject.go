@@ -45,7 +45,7 @@ func (f *fitter) injected() error {
 	rng := rand.New(rand.NewPCG(f.opts.Injection.Seed, 0x696e6a656374))
 	draw := func(into matrix.Dense) *fitter {
 		addSkewNoise(into, symmetric, sigma, rng)
-		data := &observed{storage: denseStorage{krylov.Dense{Dense: into}}, n: f.n, largest: f.largest}
+		data := &observed{storage: denseStorage{&krylov.Dense{Dense: into}}, n: f.n, largest: f.largest}
 		return &fitter{observed: data, job: f.job, opts: f.opts, model: f.model}
 	}
 	if err := draw(matrix.NewDense(f.n, f.n)).paper(); err != nil {

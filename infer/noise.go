@@ -33,7 +33,7 @@ type noiseProduct struct {
 func (p noiseProduct) requests() [2]krylov.Request { return [2]krylov.Request{p.direct, p.transposed} }
 
 func newNoise(o *observed, fit lowRank, gains []float64) *noise {
-	h := fit.diagonal()
+	h := fit.diagonal(make([]float64, o.n))
 	for i := range h {
 		if x := o.At(i, i); gains == nil {
 			h[i] -= x

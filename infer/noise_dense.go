@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -11,7 +12,7 @@ import (
 	"github.com/eigenci/eigenci/matrix"
 )
 
-type denseStorage struct{ krylov.Dense }
+type denseStorage struct{ *krylov.Dense }
 
 func (m denseStorage) survey(job *work.Job) (largest, nonzeros float64) {
 	size := max(64, int(job.ParallelWork)/4/m.Cols)
@@ -32,55 +33,66 @@ func (m denseStorage) survey(job *work.Job) (largest, nonzeros float64) {
 func (m denseStorage) row(i int) row { return row{index: i, values: m.Row(i)} }
 
 func (m denseStorage) mapped(f func(row)) storage {
-	c := denseStorage{krylov.Dense{Dense: m.Clone()}}
+	c := denseStorage{&krylov.Dense{Dense: m.Clone()}}
 	for i := range c.Rows {
 		f(c.row(i))
 	}
 	return c
 }
 
-// noiseTile is the side of a tile of the residual. Three of them fit in the second-level cache.
-var noiseTile = 128
-
 // multiplyNoise forms the residual a tile at a time, each beside its mirror
-// image, so that M is read once.
+// image, so that M is read once. Three tiles fit in the second-level cache.
 func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noiseProduct) {
+	const mostParts = 8
 	defer job.Release(job.Mark())
-	n, side := m.Rows, min(noiseTile, 4*job.Panel)
-	tiles := (n + side - 1) / side
-	side = ((n+tiles-1)/tiles + 7) &^ 7
-	tiles = (n + side - 1) / side
+	var pairs [][2]span
+	tiles := (m.Rows-1)/(4*job.Panel) + 1
+	side := ((m.Rows-1)/tiles + 8) &^ 7
+	for i := 0; i < m.Rows; i += side {
+		for j := i; j < m.Rows; j += side {
+			pairs = append(pairs, [2]span{{i, min(m.Rows, i+side)}, {j, min(m.Rows, j+side)}})
+		}
+	}
 
 	// Each part has sums of its own, so their number depends on the size alone.
-	parts := make([][]noiseProduct, min(8, tiles*(tiles+1)/2))
+	parts := make([][]noiseProduct, min(mostParts, len(pairs)))
 	for k := range parts {
 		parts[k] = slices.Clone(products)
-		for i := range parts[k] {
-			if p := &parts[k][i]; k > 0 {
-				p.direct, p.transposed = request(job, p.direct.In), request(job, p.transposed.In)
-			}
+		for i := 0; i < len(products) && k > 0; i++ {
+			parts[k][i].direct, parts[k][i].transposed = request(job, products[i].direct.In), request(job, products[i].transposed.In)
 		}
 	}
 	job.Parallel(len(parts), func(job *work.Job, k int) {
-		for _, p := range parts[k] {
-			p.direct.Out.SetZero()
-			p.transposed.Out.SetZero()
-		}
-		pairs, pair := tiles*(tiles+1)/2, 0
-		for i := 0; i < n; i += side {
-			for j := i; j < n; j, pair = j+side, pair+1 {
-				if pair*len(parts)/pairs == k && job.Err() == nil {
-					m.multiplyTile(job, z, parts[k], span{i, min(n, i+side)}, span{j, min(n, j+side)})
-				}
+		services := bothWays(parts[k])
+		for _, pair := range pairs[k*len(pairs)/len(parts) : (k+1)*len(pairs)/len(parts)] {
+			if job.Err() == nil {
+				m.multiplyTile(job, z, services, pair[0], pair[1])
 			}
 		}
 	})
-	for _, part := range parts[1:] {
-		for i, p := range part {
-			dense.Add(products[i].direct.Out, 1, p.direct.Out)
-			dense.Add(products[i].transposed.Out, 1, p.transposed.Out)
+	job.Ranges(m.Rows, 512, func(_ *work.Job, lo, hi int) {
+		for _, part := range parts[1:] {
+			for i, p := range part {
+				dense.Add(dense.Cols(products[i].direct.Out, lo, hi), 1, dense.Cols(p.direct.Out, lo, hi))
+				dense.Add(dense.Cols(products[i].transposed.Out, lo, hi), 1, dense.Cols(p.transposed.Out, lo, hi))
+			}
 		}
+	})
+}
+
+// bothWays clears the outputs, and lists each product twice, with equal mixes
+// together. A tile of a mix serves its rows for the direct request. Turned
+// over, it is a tile of the transposed mix, and serves its columns for the other.
+func bothWays(products []noiseProduct) (services []noiseProduct) {
+	for _, p := range products {
+		p.direct.Out.SetZero()
+		p.transposed.Out.SetZero()
+		services = append(services, p, noiseProduct{p.mix.transposed(), p.transposed, p.direct})
 	}
+	slices.SortStableFunc(services, func(p, q noiseProduct) int {
+		return cmp.Or(cmp.Compare(p.s, q.s), cmp.Compare(p.st, q.st), cmp.Compare(p.c, q.c))
+	})
+	return services
 }
 
 // A span is the indices lo to hi−1.
@@ -89,7 +101,7 @@ type span struct{ lo, hi int }
 func (s span) len() int                       { return s.hi - s.lo }
 func (s span) of(x matrix.Dense) matrix.Dense { return dense.Cols(x, s.lo, s.hi) }
 
-func (m denseStorage) multiplyTile(job *work.Job, z *noise, products []noiseProduct, rows, cols span) {
+func (m denseStorage) multiplyTile(job *work.Job, z *noise, services []noiseProduct, rows, cols span) {
 	defer job.Release(job.Mark())
 	tile := func() matrix.Dense {
 		return matrix.Dense{Rows: rows.len(), Cols: cols.len(), Data: job.Buffer(rows.len() * cols.len()), Stride: cols.len()}
@@ -107,26 +119,18 @@ func (m denseStorage) multiplyTile(job *work.Job, z *noise, products []noiseProd
 		mirror.Set(i, i, 0)
 	}
 
-	// A tile of a mix serves the rows for one request. Turned over, it is a
-	// tile of the transposed mix, and serves the columns for the other.
 	var held mix
-	serve := func(x mix, forRows, forCols krylov.Request) {
-		if forRows.In.Rows == 0 && (rows == cols || forCols.In.Rows == 0) {
-			return
+	for _, p := range services {
+		direct := krylov.Request{In: cols.of(p.direct.In), Out: job.BufferMatrix(p.direct.In.Rows, rows.len())}
+		turned := krylov.Request{In: rows.of(p.transposed.In), Out: cols.of(p.transposed.Out)}
+		if rows == cols { // the tile is its own mirror image
+			turned = krylov.Request{}
 		}
-		if x != held {
-			kernel.Quadratic(mixed.Data, h.Data, mirror.Data, x.s, x.st, x.c)
-			held = x
+		if p.mix != held && direct.In.Rows+turned.In.Rows > 0 {
+			kernel.Quadratic(mixed.Data, h.Data, mirror.Data, p.s, p.st, p.c)
+			held = p.mix
 		}
-		sums := job.BufferMatrix(forRows.In.Rows, rows.len())
-		dense.Dots(sums, cols.of(forRows.In), mixed)
-		dense.Add(rows.of(forRows.Out), 1, sums)
-		if rows != cols {
-			gemm.MulAdd(job, cols.of(forCols.Out), 1, gemm.N(rows.of(forCols.In)), gemm.N(mixed))
-		}
-	}
-	for _, p := range products {
-		serve(p.mix, p.direct, p.transposed)
-		serve(p.mix.transposed(), p.transposed, p.direct)
+		krylov.MultiplyStrip(job, mixed, direct, turned)
+		dense.Add(rows.of(p.direct.Out), 1, direct.Out)
 	}
 }

@@ -84,10 +84,9 @@ func (p lowRank) multiplySquares(job *work.Job, x mix, r krylov.Request) {
 			}
 		})
 	}
-	diagonal := p.diagonal()
 	chunks(func(job *work.Job, _ int, at span) {
-		square := job.Buffer(at.len())
-		kernel.Quadratic(square, diagonal[at.lo:at.hi], diagonal[at.lo:at.hi], -(x.s + x.st + x.c), 0, 0)
+		square := p.part(at).diagonal(job.Buffer(at.len()))
+		kernel.Quadratic(square, square, square, -(x.s + x.st + x.c), 0, 0)
 		at.of(r.Out).Copy(timesRow(job, at.of(r.In), square))
 	})
 	for _, t := range terms {

@@ -58,7 +58,7 @@ func newStorage(a matrix.Operator) (storage, error) {
 		return nil, err
 	}
 	switch op := op.(type) {
-	case krylov.Dense:
+	case *krylov.Dense:
 		return denseStorage{op}, matrix.CheckSquare(a)
 	case *krylov.Sparse:
 		return sparseStorage{op}, matrix.CheckSquare(a)
@@ -116,9 +116,11 @@ func (o *observed) Multiply(job *work.Job, direct, transposed krylov.Request) {
 	for _, r := range [...]krylov.Request{direct, transposed} {
 		for v := range r.In.Rows {
 			in, out := r.In.Row(v), r.Out.Row(v)
-			for k, i := range o.gaps {
-				out[i] += o.fill[k] * in[i]
-			}
+			job.Ranges(len(o.gaps), 1<<15, func(_ *work.Job, lo, hi int) {
+				for k, i := range o.gaps[lo:hi] {
+					out[i] += o.fill[lo+k] * in[i]
+				}
+			})
 		}
 	}
 }
@@ -132,11 +134,18 @@ type lowRank struct {
 	symmetric bool
 }
 
-func (p lowRank) diagonal() []float64 {
-	diagonal, term := make([]float64, p.l.Cols), make([]float64, p.l.Cols)
-	for k := range p.l.Rows {
-		kernel.Multiply(term, p.l.Row(k), p.r.Row(k))
-		kernel.Axpy(diagonal, 1, term)
+// diagonal writes that of the matrix to dst, and returns it.
+func (p lowRank) diagonal(dst []float64) []float64 {
+	var buffer [512]float64
+	for lo := 0; lo < len(dst); lo += len(buffer) {
+		sum := dst[lo:min(len(dst), lo+len(buffer))]
+		clear(sum)
+		for k := range p.l.Rows {
+			kernel.Multiply(buffer[:], p.l.Row(k)[lo:lo+len(sum)], p.r.Row(k)[lo:])
+			kernel.Axpy(sum, 1, buffer[:len(sum)])
+		}
 	}
-	return diagonal
+	return dst
 }
+
+func (p lowRank) part(at span) lowRank { return lowRank{at.of(p.l), at.of(p.r), p.symmetric} }

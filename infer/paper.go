@@ -127,8 +127,8 @@ func (f *fitter) eigenpairsAndBestFit(guess matrix.Dense) (pairs eigenpairs, fit
 	rank, op := f.opts.Rank, f.operator()
 	plan := f.plan(op, rank, matrix.KrylovOptions{Tolerance: eigenTolerance})
 	err = f.solve(plan, func() error {
-		eigen := eig.NewSearch(f.job, plan, bothSides)
-		singular := svd.NewSearch(f.job, f.plan(op, rank, matrix.KrylovOptions{Tolerance: svdTolerance, Start: guess}))
+		eigen := eig.NewSearch(plan, bothSides)
+		singular := svd.NewSearch(f.plan(op, rank, matrix.KrylovOptions{Tolerance: svdTolerance, Start: guess}))
 		if err := krylov.Run(f.job, op, append(eigen.Solvers(), singular)...); err != nil {
 			return tooManyComponents(err)
 		}

@@ -36,12 +36,12 @@ func (f *fitter) newResidual(basis matrix.Dense) *residual {
 	skew := f.skewImages(basis)
 	r := &residual{basis: basis}
 	core := f.fitCore(r, skew.core)
-	gains := lowRank{l: basis, r: basis}.diagonal()
+	gains := lowRank{l: basis, r: basis}.diagonal(make([]float64, f.n))
 	for i, leverage := range gains {
 		r.runaway = r.runaway || len(f.gaps) > 0 && leverage > runawayLeverage && f.isGap(i)
 		gains[i] = 1 / math.Sqrt(1-min(leverage, maxLeverage))
 	}
-	fit := lowRank{l: matrix.NewDense(basis.Dims()), r: timesRow(f.job, basis, gains).Clone(), symmetric: true}
+	fit := lowRank{l: f.job.ResultMatrix(basis.Dims()), r: timesRow(f.job, basis, gains).Clone(), symmetric: true}
 	gemm.Mul(f.job, fit.l, gemm.N(core), gemm.N(fit.r))
 	r.noise = newNoise(f.observed, fit, gains)
 	r.summary = f.summarize(r.noise)
@@ -69,7 +69,7 @@ func (f *fitter) fitCore(r *residual, unfilled matrix.Dense) matrix.Dense {
 	core, limit := job.Clone(unfilled), fillRange*f.largest
 	for change, rounds := math.Inf(1), 0; change > 4*dense.Eps*dense.MaxAbs(core) && rounds < maxFills; rounds++ {
 		mark := job.Mark()
-		r.fill = lowRank{l: gemm.New(job, gemm.N(core), gemm.N(b)), r: b}.diagonal()
+		lowRank{l: gemm.New(job, gemm.N(core), gemm.N(b)), r: b}.diagonal(r.fill)
 		if r.strained = kernel.MaxAbs(r.fill) > limit; r.strained {
 			for at, x := range r.fill {
 				r.fill[at] = min(max(x, -limit), limit)
@@ -94,7 +94,7 @@ type skewImages struct {
 }
 
 func (f *fitter) skewImages(basis matrix.Dense) skewImages {
-	s := skewImages{matrix.NewDense(basis.Dims()), matrix.NewDense(basis.Rows, basis.Rows)}
+	s := skewImages{f.job.ResultMatrix(basis.Dims()), matrix.NewDense(basis.Rows, basis.Rows)}
 	if basis.Rows == 0 {
 		return s
 	}
@@ -113,7 +113,7 @@ func (f *fitter) skewImages(basis matrix.Dense) skewImages {
 // Their Gram matrix has eigenvalues from 1 to 2 there, so it loses nothing.
 func (f *fitter) span(e eigenpairs) (matrix.Dense, error) {
 	job, rank := f.job, e.rank()
-	basis := matrix.NewDense(rank, f.n)
+	basis := job.ResultMatrix(rank, f.n)
 	if rank == 0 {
 		return basis, nil
 	}

@@ -41,7 +41,7 @@ func (f *fitter) searchedEigenpairs(search *eig.Search) (e eigenpairs, err error
 // eigenpairs carries out a plan.
 func (f *fitter) eigenpairs(plan krylov.Plan) (e eigenpairs, err error) {
 	err = f.solve(plan, func() (err error) {
-		search := eig.NewSearch(f.job, plan, bothSides)
+		search := eig.NewSearch(plan, bothSides)
 		if err = krylov.Run(f.job, plan.Operator(), search.Solvers()...); err == nil {
 			e, err = f.searchedEigenpairs(search)
 		}

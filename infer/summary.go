@@ -6,7 +6,6 @@ import (
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/krylov"
-	"github.com/eigenci/eigenci/matrix"
 )
 
 // A summary is what the sums of the noise's squares say about it.
@@ -28,7 +27,7 @@ type summary struct {
 
 // summarize takes one pass over the noise, and serves some other products in it.
 func (f *fitter) summarize(z *noise, others ...noiseProduct) summary {
-	ones, sums := dense.Vector(f.job.Buffer(f.n)), matrix.NewDense(4, f.n)
+	ones, sums := dense.Vector(f.job.Buffer(f.n)), f.job.ResultMatrix(4, f.n)
 	for i := range ones.Data {
 		ones.Data[i] = 1
 	}

@@ -254,7 +254,7 @@ func (m moments) entryVariances(c *component, images, gram matrix.Dense) []float
 	partners := gemm.New(m.job, gemm.N(gram), gemm.N(weights))
 	dense.Add(partners, 2/real(c.value), images)
 	variances := c.plainEntryVariances(m.noise)
-	for i, neighbours := range (lowRank{l: weights, r: partners}).diagonal() {
+	for i, neighbours := range (lowRank{l: weights, r: partners}).diagonal(m.job.Buffer(m.n)) {
 		x := c.entry(i, 0)
 		variances[i] += neighbours + c.along*x*x + c.edge
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/eigenci/eigenci/internal/pages"
 )
 
 // MaxSparseOrder is the largest number of rows or columns of a [CSR] matrix.
@@ -57,7 +59,7 @@ func checkTriplets(rows, cols int, i, j []int, v []float64) error {
 }
 
 func newCSR(rows, cols, entries int) *CSR {
-	return &CSR{rows, cols, make([]int, rows+1), make([]int32, entries), make([]float64, entries)}
+	return &CSR{rows, cols, pages.Make[int](rows + 1), pages.Make[int32](entries), pages.Make[float64](entries)}
 }
 
 // accumulateStarts turns the row lengths in start[1:] into offsets, and
@@ -133,7 +135,7 @@ func (s *CSR) At(i, j int) float64 {
 // Map returns the matrix that stores f(i, j, v) wherever s stores v.
 func (s *CSR) Map(f func(i, j int, v float64) float64) *CSR {
 	t := *s
-	t.values = make([]float64, len(s.values))
+	t.values = pages.Make[float64](len(s.values))
 	for i := range s.rows {
 		for k := s.start[i]; k < s.start[i+1]; k++ {
 			t.values[k] = f(i, int(s.columns[k]), s.values[k])
@@ -160,4 +162,3 @@ func (s *CSR) Dense() (Dense, error) {
 	}
 	return a, nil
 }
-

@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"github.com/eigenci/eigenci/internal/kernel"
+	"github.com/eigenci/eigenci/internal/pages"
 	"github.com/eigenci/eigenci/internal/pool"
 )
 
@@ -24,7 +25,10 @@ func (s *CSR) share(n, most int, task func(part, lo, hi int)) (parts int) {
 func (s *CSR) Apply(dst, x []float64) {
 	x = x[:s.cols]
 	s.share(s.rows, 256, func(_, lo, hi int) {
-		kernel.SparseRows(dst[lo:hi], s.start[lo:hi+1], s.columns, s.values, x, 1)
+		for rows := max(1, int(float64(s.rows)/float64(1+s.NNZ()/entriesPerTask))); lo < hi; lo += rows {
+			end := min(hi, lo+rows)
+			kernel.Sparse{Start: s.start[lo : end+1], Columns: s.columns, Values: s.values}.Multiply(dst[lo:end], x, 1)
+		}
 	})
 }
 
@@ -79,7 +83,7 @@ func (s *CSR) Transposed() *CSR {
 		bandStart[band+1] = at
 	}
 
-	rowInBand := make([]uint16, s.NNZ())
+	rowInBand := pages.Make[uint16](s.NNZ())
 	s.share(s.rows, parts, func(part, lo, hi int) {
 		places := next[part*bands:]
 		for i := lo; i < hi; i++ {

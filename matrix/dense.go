@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/eigenci/eigenci/internal/kernel"
+	"github.com/eigenci/eigenci/internal/pages"
 )
 
 // Dense is a row-major view of a matrix: entry (i, j) is Data[i*Stride+j].
@@ -22,7 +23,7 @@ type Dense struct {
 
 // NewDense returns a rows×cols matrix of zeros.
 func NewDense(rows, cols int) Dense {
-	return Dense{Rows: rows, Cols: cols, Data: make([]float64, rows*cols), Stride: cols}
+	return Dense{Rows: rows, Cols: cols, Data: pages.Make[float64](rows * cols), Stride: cols}
 }
 
 // Identity returns the n×n identity matrix.

@@ -13,7 +13,7 @@ type KrylovOptions struct {
 	// saves up to half of the work, and a bad one does no harm.
 	Start Dense
 	// MaxBasis limits the vectors kept for each side, though never to fewer than
-	// the method needs. 0 means about 2k + 70, or fewer if they are very long;
+	// the method needs. 0 means about 2k + 50, or fewer if they are very long;
 	// and then an iteration that stagnates may take more, up to 256 MiB a side.
 	MaxBasis int
 	// MaxProducts limits the products with a vector, for each side. 0 means
@@ -22,4 +22,3 @@ type KrylovOptions struct {
 	// Seed selects the random start.
 	Seed uint64
 }
-

@@ -26,34 +26,29 @@ type Search struct {
 }
 
 // NewSearch starts the iteration.
-func NewSearch(job *work.Job, plan krylov.Plan) *Search {
+func NewSearch(plan krylov.Plan) *Search {
 	s := &Search{plan: plan, u: plan.NewBasis(true), v: plan.NewBasis(false)}
-	s.begin(job)
+	s.u.Local, s.v.Local = true, true
 	return s
 }
 
-func (s *Search) begin(job *work.Job) {
-	s.u.Len, s.found, s.images = 0, nil, matrix.Dense{}
-	s.plan.StartBasis(job, s.v)
-	s.makeRoom(job)
-}
-
-func (s *Search) makeRoom(job *work.Job) {
+// Next implements [krylov.Solver]. The products are with A and Aᵀ by turns.
+func (s *Search) Next(job *work.Job) (r krylov.Request, transposed bool) {
+	if s.found != nil {
+		return r, false
+	}
+	if s.v.Len == 0 {
+		s.u.Len, s.images = 0, matrix.Dense{}
+		s.plan.StartBasis(job, s.v)
+	}
 	s.u.Reserve(job, s.plan.Room())
 	s.v.Reserve(job, s.plan.Room())
 	s.images, s.returned = s.plan.Enlarge(job, s.images), s.plan.Enlarge(job, s.returned)
-}
-
-// Next implements [krylov.Solver]. The products are with A and Aᵀ by turns.
-func (s *Search) Next() (r krylov.Request, transposed bool) {
-	from, to := s.v, s.u
+	from, to, block := s.v, s.u, s.plan.Block
 	if transposed = s.u.Len == s.v.Len; transposed {
 		from, to = to, from
 	}
-	if block := s.plan.Block; s.found == nil {
-		r = krylov.Request{In: from.Rows(from.Len-block, from.Len), Out: to.Rows(to.Len, to.Len+block)}
-	}
-	return r, transposed
+	return krylov.Request{In: from.Rows(from.Len-block, from.Len), Out: to.Rows(to.Len, to.Len+block)}, transposed
 }
 
 // Absorb implements [krylov.Solver].
@@ -74,9 +69,8 @@ func (s *Search) Absorb(job *work.Job) error {
 		if s.plan.FillsSpace() {
 			return krylov.ErrFillsSpace
 		}
-		s.begin(job)
+		s.found, s.v.Len = nil, 0
 	}
-	s.makeRoom(job)
 	return nil
 }
 

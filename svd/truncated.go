@@ -14,7 +14,7 @@ import (
 // Truncated returns the k leading singular triplets of a, with every copy of a
 // repeated value. Each value is right to a few ε·‖A‖.
 //
-// It needs only products with a and its transpose, and memory for about 2k + 70
+// It needs only products with a and its transpose, and memory for about 2k + 50
 // vectors a side. If that many would fill the space, it uses the dense solver.
 func Truncated(ctx context.Context, a matrix.Operator, k int, opts Options) (Decomposition, error) {
 	plan, err := krylov.Prepare(a, k, opts.Krylov)
@@ -51,7 +51,7 @@ func Truncated(ctx context.Context, a matrix.Operator, k int, opts Options) (Dec
 
 func leading(job *work.Job, plan krylov.Plan) (triplets, error) {
 	if !plan.FillsSpace() {
-		search := NewSearch(job, plan)
+		search := NewSearch(plan)
 		if err := krylov.Run(job, plan.Operator(), search); err == nil {
 			return search.triplets(job), nil
 		} else if err != krylov.ErrFillsSpace {

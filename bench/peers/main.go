@@ -18,13 +18,13 @@ import (
 )
 
 var (
-	peersDir  = flag.String("peers", "", "the conda environment with OpenBLAS and SciPy")
-	dataDir   = flag.String("data", "../../../shared/data", "the folder that holds kernels/; its jobs are left out if it is absent")
-	only      = flag.String("run", "", "time only the jobs whose names match this regular expression")
-	gonumMax  = flag.Int("gonum", 500, "the largest order at which to time gonum")
-	threads   = flag.Int("threads", 0, "hold both sides to this many threads; by default we take all, and the peer its better of one and two")
-	duration  = flag.Duration("time", 300*time.Millisecond, "how long to repeat each measurement")
-	profile   = flag.String("cpuprofile", "", "write a profile to this file, and time no peer")
+	peersDir = flag.String("peers", "", "the conda environment with OpenBLAS and SciPy")
+	dataDir  = flag.String("data", "../../../shared/data", "the folder that holds kernels/; its jobs are left out if it is absent")
+	only     = flag.String("run", "", "time only the jobs whose names match this regular expression")
+	gonumMax = flag.Int("gonum", 500, "the largest order at which to time gonum")
+	threads  = flag.Int("threads", 0, "hold both sides to this many threads; by default we take all, and the peer its better of one and two")
+	duration = flag.Duration("time", 300*time.Millisecond, "how long to repeat each measurement")
+	profile  = flag.String("cpuprofile", "", "write a profile to this file, and time no peer")
 )
 
 // A contender is one way to do a job.

@@ -36,20 +36,65 @@ func dotsGo(c []float64, cStride int, a []float64, aStride, rows int, x []float6
 	}
 }
 
-// SparseRows sets Y = A·X. Row i of A is the entries of columns and values from
-// start[i] up to start[i+1]. X and Y have width columns, 1, 2 or 4, and no padding.
+// TwoWays describes Y = X·Aᵀ and Z += W·A, in one reading of an A that fits in
+// cache or is a few rows. A is Rows×Cols, and the others have two rows each.
+type TwoWays struct {
+	Rows, Cols                                  int
+	A, X, Y, W, Z                               []float64
+	AStride, XStride, YStride, WStride, ZStride int
+}
+
+// Run computes the products. No size may be zero.
+func (t *TwoWays) Run() {
+	twoWays(span(t.Y, t.YStride, 2, t.Rows), span(t.Z, t.ZStride, 2, t.Cols), t.YStride, t.ZStride,
+		span(t.A, t.AStride, t.Rows, t.Cols), t.AStride, t.Rows,
+		span(t.X, t.XStride, 2, t.Cols), span(t.W, t.WStride, 2, t.Rows), t.XStride, t.WStride, t.Cols)
+}
+
+func twoWaysGo(y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int) {
+	dotsGo(y, yStride, a, aStride, rows, x, xStride, 2, n)
+	for j := range 2 {
+		addVecMatGo(z[j*zStride:][:n], w[j*wStride:][:rows], a, aStride)
+	}
+}
+
+// Sparse is some rows of a sparse matrix A, few enough for one call. Row i is
+// the entries of Columns and Values from Start[i] up to Start[i+1].
 //
-// The caller vouches that start rises, and that X has a row for every entry of
-// columns: the assembly does not check each index.
-func SparseRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
-	_, _, _ = y[:(len(start)-1)*width], columns[:start[len(start)-1]], values[:start[len(start)-1]]
-	for len(start) > 1 {
-		rows := len(start) - 1
-		for rows > 1 && rows+start[rows]-start[0] > maxCall/4 {
-			rows /= 2
+// Its methods take X and Y with width columns, 1, 2 or 4, and no padding. The
+// caller vouches that Start rises, and that X has a row for every entry of
+// Columns: the assembly does not check each index.
+type Sparse struct {
+	Start   []int
+	Columns []int32
+	Values  []float64
+}
+
+func (a Sparse) fits(y []float64, width int) (notEmpty bool) {
+	rows := len(a.Start) - 1
+	_, _, _ = y[:rows*width], a.Columns[:a.Start[rows]], a.Values[:a.Start[rows]]
+	return rows > 0
+}
+
+// Multiply sets Y = A·X.
+func (a Sparse) Multiply(y, x []float64, width int) {
+	if a.fits(y, width) {
+		sparseRows(y, a.Start, a.Columns, a.Values, x, width)
+	}
+}
+
+// AddSamples adds to each stored entry of A that of Y·Xᵀ.
+func (a Sparse) AddSamples(y, x []float64, width int) {
+	if a.fits(y, width) {
+		sampleRows(y, a.Start, a.Columns, a.Values, x, width)
+	}
+}
+
+func sampleRowsGo(y []float64, start []int, columns []int32, values, x []float64, width int) {
+	for i, end := range start[1:] {
+		for k := start[i]; k < end; k++ {
+			values[k] += dotGo(y[i*width:][:width], x[int(columns[k])*width:])
 		}
-		sparseRows(y, start[:rows+1], columns, values, x, width)
-		y, start = y[rows*width:], start[rows:]
 	}
 }
 

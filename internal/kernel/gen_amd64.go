@@ -162,6 +162,23 @@ func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64,
 }
 
 //go:noescape
+func twoWaysAVX2(y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int)
+
+//go:noescape
+func twoWaysAVX512(y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int)
+
+func twoWays(y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int) {
+	switch active {
+	case avx512:
+		twoWaysAVX512(y, z, yStride, zStride, a, aStride, rows, x, w, xStride, wStride, n)
+	case avx2:
+		twoWaysAVX2(y, z, yStride, zStride, a, aStride, rows, x, w, xStride, wStride, n)
+	default:
+		twoWaysGo(y, z, yStride, zStride, a, aStride, rows, x, w, xStride, wStride, n)
+	}
+}
+
+//go:noescape
 func sparseRowsAVX2(y []float64, start []int, columns []int32, values, x []float64, width int)
 
 //go:noescape
@@ -175,6 +192,23 @@ func sparseRows(y []float64, start []int, columns []int32, values, x []float64, 
 		sparseRowsAVX2(y, start, columns, values, x, width)
 	default:
 		sparseRowsGo(y, start, columns, values, x, width)
+	}
+}
+
+//go:noescape
+func sampleRowsAVX2(y []float64, start []int, columns []int32, values, x []float64, width int)
+
+//go:noescape
+func sampleRowsAVX512(y []float64, start []int, columns []int32, values, x []float64, width int)
+
+func sampleRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
+	switch active {
+	case avx512:
+		sampleRowsAVX512(y, start, columns, values, x, width)
+	case avx2:
+		sampleRowsAVX2(y, start, columns, values, x, width)
+	default:
+		sampleRowsGo(y, start, columns, values, x, width)
 	}
 }
 
@@ -362,6 +396,23 @@ func transpose(rows, cols int, dst []float64, dstStride int, src []float64, srcS
 		transposeAVX2(rows, cols, dst, dstStride, src, srcStride)
 	default:
 		transposeGo(rows, cols, dst, dstStride, src, srcStride)
+	}
+}
+
+//go:noescape
+func transposePairsAVX2(rows, cols int, dst []float64, dstStride int, src []float64, srcStride int)
+
+//go:noescape
+func transposePairsAVX512(rows, cols int, dst []float64, dstStride int, src []float64, srcStride int)
+
+func transposePairs(rows, cols int, dst []float64, dstStride int, src []float64, srcStride int) {
+	switch active {
+	case avx512:
+		transposePairsAVX512(rows, cols, dst, dstStride, src, srcStride)
+	case avx2:
+		transposePairsAVX2(rows, cols, dst, dstStride, src, srcStride)
+	default:
+		transposePairsGo(rows, cols, dst, dstStride, src, srcStride)
 	}
 }
 

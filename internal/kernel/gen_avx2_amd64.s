@@ -1261,117 +1261,793 @@ done41:
 	VZEROUPPER
 	RET
 
+// func twoWaysAVX2(y []float64, z []float64, yStride int, zStride int, a []float64, aStride int, rows int, x []float64, w []float64, xStride int, wStride int, n int)
+// Requires: AVX, FMA3
+TEXT ·twoWaysAVX2(SB), NOSPLIT, $0-176
+	XORQ AX, AX
+	MOVQ a_base+64(FP), CX
+	MOVQ aStride+88(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+96(FP), BX
+	CMPQ BX, $+2
+	JL   done86
+
+loop85:
+	LEAQ         (CX)(DX*1), SI
+	MOVQ         w_base+128(FP), DI
+	MOVQ         wStride+160(FP), R8
+	SHLQ         $0x03, R8
+	LEAQ         (DI)(R8*1), R8
+	VBROADCASTSD (DI)(AX*1), Y0
+	VBROADCASTSD 8(DI)(AX*1), Y1
+	VBROADCASTSD (R8)(AX*1), Y2
+	VBROADCASTSD 8(R8)(AX*1), Y3
+	MOVQ         x_base+104(FP), DI
+	MOVQ         xStride+152(FP), R8
+	SHLQ         $0x03, R8
+	LEAQ         (DI)(R8*1), R8
+	MOVQ         z_base+24(FP), R9
+	MOVQ         zStride+56(FP), R10
+	SHLQ         $0x03, R10
+	LEAQ         (R9)(R10*1), R10
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	MOVQ         n+168(FP), R11
+	MOVQ         R11, R12
+	XORQ         R11, R11
+	CMPQ         R12, $+4
+	JL           done88
+
+loop87:
+	VMOVUPD     (CX)(R11*8), Y8
+	VMOVUPD     (SI)(R11*8), Y9
+	VMOVUPD     (DI)(R11*8), Y10
+	VMOVUPD     (R9)(R11*8), Y11
+	VFMADD231PD Y8, Y10, Y4
+	VFMADD231PD Y8, Y0, Y11
+	VFMADD231PD Y9, Y10, Y5
+	VFMADD231PD Y9, Y1, Y11
+	VMOVUPD     Y11, (R9)(R11*8)
+	VMOVUPD     (R8)(R11*8), Y10
+	VMOVUPD     (R10)(R11*8), Y11
+	VFMADD231PD Y8, Y10, Y6
+	VFMADD231PD Y8, Y2, Y11
+	VFMADD231PD Y9, Y10, Y7
+	VFMADD231PD Y9, Y3, Y11
+	VMOVUPD     Y11, (R10)(R11*8)
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
+	JGE         loop87
+
+done88:
+	TESTQ       R12, R12
+	JZ          done89
+	NEGQ        R12
+	LEAQ        laneMasks<>+0(SB), R13
+	VMOVUPD     32(R13)(R12*8), Y8
+	VMASKMOVPD  (CX)(R11*8), Y8, Y9
+	VMASKMOVPD  (SI)(R11*8), Y8, Y10
+	VMASKMOVPD  (DI)(R11*8), Y8, Y11
+	VMASKMOVPD  (R9)(R11*8), Y8, Y12
+	VFMADD231PD Y9, Y11, Y4
+	VFMADD231PD Y9, Y0, Y12
+	VFMADD231PD Y10, Y11, Y5
+	VFMADD231PD Y10, Y1, Y12
+	VMASKMOVPD  Y12, Y8, (R9)(R11*8)
+	VMASKMOVPD  (R8)(R11*8), Y8, Y0
+	VMASKMOVPD  (R10)(R11*8), Y8, Y1
+	VFMADD231PD Y9, Y0, Y6
+	VFMADD231PD Y9, Y2, Y1
+	VFMADD231PD Y10, Y0, Y7
+	VFMADD231PD Y10, Y3, Y1
+	VMASKMOVPD  Y1, Y8, (R10)(R11*8)
+
+done89:
+	MOVQ         y_base+0(FP), SI
+	MOVQ         yStride+48(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, (SI)(AX*1)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X5
+	VUNPCKHPD    X5, X5, X0
+	VADDPD       X0, X5, X5
+	VMOVSD       X5, 8(SI)(AX*1)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X0, X6, X6
+	VUNPCKHPD    X6, X6, X0
+	VADDPD       X0, X6, X6
+	VMOVSD       X6, (DI)(AX*1)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPD       X0, X7, X7
+	VUNPCKHPD    X7, X7, X0
+	VADDPD       X0, X7, X7
+	VMOVSD       X7, 8(DI)(AX*1)
+	ADDQ         $+16, AX
+	LEAQ         (CX)(DX*2), CX
+	SUBQ         $+2, BX
+	CMPQ         BX, $+2
+	JGE          loop85
+
+done86:
+	CMPQ BX, $+1
+	JL   done91
+
+loop90:
+	MOVQ         w_base+128(FP), SI
+	MOVQ         wStride+160(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	VBROADCASTSD (SI)(AX*1), Y0
+	VBROADCASTSD (DI)(AX*1), Y1
+	MOVQ         x_base+104(FP), SI
+	MOVQ         xStride+152(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	MOVQ         z_base+24(FP), R8
+	MOVQ         zStride+56(FP), R9
+	SHLQ         $0x03, R9
+	LEAQ         (R8)(R9*1), R9
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         n+168(FP), R10
+	MOVQ         R10, R11
+	XORQ         R10, R10
+	CMPQ         R11, $+4
+	JL           done93
+
+loop92:
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (SI)(R10*8), Y5
+	VMOVUPD     (R8)(R10*8), Y6
+	VFMADD231PD Y4, Y5, Y2
+	VFMADD231PD Y4, Y0, Y6
+	VMOVUPD     Y6, (R8)(R10*8)
+	VMOVUPD     (DI)(R10*8), Y5
+	VMOVUPD     (R9)(R10*8), Y6
+	VFMADD231PD Y4, Y5, Y3
+	VFMADD231PD Y4, Y1, Y6
+	VMOVUPD     Y6, (R9)(R10*8)
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
+	JGE         loop92
+
+done93:
+	TESTQ       R11, R11
+	JZ          done94
+	NEGQ        R11
+	LEAQ        laneMasks<>+0(SB), R12
+	VMOVUPD     32(R12)(R11*8), Y4
+	VMASKMOVPD  (CX)(R10*8), Y4, Y5
+	VMASKMOVPD  (SI)(R10*8), Y4, Y6
+	VMASKMOVPD  (R8)(R10*8), Y4, Y7
+	VFMADD231PD Y5, Y6, Y2
+	VFMADD231PD Y5, Y0, Y7
+	VMASKMOVPD  Y7, Y4, (R8)(R10*8)
+	VMASKMOVPD  (DI)(R10*8), Y4, Y0
+	VMASKMOVPD  (R9)(R10*8), Y4, Y6
+	VFMADD231PD Y5, Y0, Y3
+	VFMADD231PD Y5, Y1, Y6
+	VMASKMOVPD  Y6, Y4, (R9)(R10*8)
+
+done94:
+	MOVQ         y_base+0(FP), SI
+	MOVQ         yStride+48(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, (SI)(AX*1)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, (DI)(AX*1)
+	ADDQ         $+8, AX
+	LEAQ         (CX)(DX*1), CX
+	SUBQ         $+1, BX
+	CMPQ         BX, $+1
+	JGE          loop90
+
+done91:
+	VZEROUPPER
+	RET
+
 // func sparseRowsAVX2(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-128
 	MOVQ y_base+0(FP), AX
-	MOVQ start_base+24(FP), CX
-	MOVQ x_base+96(FP), DX
-	MOVQ columns_base+48(FP), BX
-	MOVQ values_base+72(FP), SI
+	MOVQ values_base+72(FP), CX
+	MOVQ x_len+104(FP), DX
+	CMPQ DX, $+524288
+	JG   large95
+	CMPQ width+120(FP), $+4
+	JNE  case98
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
 	MOVQ columns_len+56(FP), DI
 	MOVQ start_len+32(FP), R8
 	DECQ DI
 	DECQ R8
-	MOVQ (CX), R9
-	CMPQ width+120(FP), $+4
-	JNE  case86
+	MOVQ (DX), DI
 
-loop87:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done89
+loop99:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done101
 
-loop88:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x02, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x02, R11
-	VFMADD231PD  (DX)(R11*8), Y1, Y0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop88
+loop100:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVUPD      (BX)(R10*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop100
 
-done89:
+done101:
 	VMOVUPD Y0, (AX)
 	ADDQ    $+32, AX
-	ADDQ    $+8, CX
+	ADDQ    $+8, DX
 	DECQ    R8
-	JNZ     loop87
-	JMP     done85
+	JNZ     loop99
+	JMP     done97
 
-case86:
+case98:
 	CMPQ width+120(FP), $+3
-	JNE  case90
-	JMP  done85
+	JNE  case102
+	JMP  done97
 
-case90:
+case102:
 	CMPQ width+120(FP), $+2
-	JNE  case91
+	JNE  case103
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
 
-loop92:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done94
+loop104:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done106
 
-loop93:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x01, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x01, R11
-	VFMADD231PD  (DX)(R11*8), X1, X0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop93
+loop105:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x01, R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVUPD      (BX)(R10*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop105
 
-done94:
+done106:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
-	ADDQ    $+8, CX
+	ADDQ    $+8, DX
 	DECQ    R8
-	JNZ     loop92
-	JMP     done85
+	JNZ     loop104
+	JMP     done97
 
-case91:
-loop95:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done97
+case103:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
 
-loop96:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	VFMADD231SD  (DX)(R11*8), X1, X0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop96
+loop107:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done109
 
-done97:
+loop108:
+	MOVLQZX      (SI)(DI*4), R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVSD       (BX)(R10*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop108
+
+done109:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
-	ADDQ   $+8, CX
+	ADDQ   $+8, DX
 	DECQ   R8
-	JNZ    loop95
+	JNZ    loop107
 
-done85:
+done97:
+	JMP done96
+
+large95:
+	CMPQ width+120(FP), $+4
+	JNE  case111
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop112:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done114
+
+loop113:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVUPD      (BX)(R11*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop113
+
+done114:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, DX
+	DECQ    R8
+	JNZ     loop112
+	JMP     done110
+
+case111:
+	CMPQ width+120(FP), $+3
+	JNE  case115
+	JMP  done110
+
+case115:
+	CMPQ width+120(FP), $+2
+	JNE  case116
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop117:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done119
+
+loop118:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x01, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x01, R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVUPD      (BX)(R11*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop118
+
+done119:
+	VMOVUPD X0, (AX)
+	ADDQ    $+16, AX
+	ADDQ    $+8, DX
+	DECQ    R8
+	JNZ     loop117
+	JMP     done110
+
+case116:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop120:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done122
+
+loop121:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVSD       (BX)(R11*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop121
+
+done122:
+	VMOVSD X0, (AX)
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   R8
+	JNZ    loop120
+
+done110:
+done96:
+	VZEROUPPER
+	RET
+
+// func sampleRowsAVX2(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·sampleRowsAVX2(SB), NOSPLIT, $0-128
+	MOVQ y_base+0(FP), AX
+	MOVQ values_base+72(FP), CX
+	MOVQ x_len+104(FP), DX
+	CMPQ DX, $+524288
+	JG   large123
+	CMPQ width+120(FP), $+4
+	JNE  case126
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop127:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVUPD    (AX), Y0
+	CMPQ       DI, R9
+	JGE        done129
+
+loop128:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x02, R10
+	VMOVUPD      (BX)(R10*8), Y1
+	VMULPD       Y0, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       (CX)(DI*8), X1, X1
+	VMOVSD       X1, (CX)(DI*8)
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop128
+
+done129:
+	ADDQ $+32, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop127
+	JMP  done125
+
+case126:
+	CMPQ width+120(FP), $+3
+	JNE  case130
+	JMP  done125
+
+case130:
+	CMPQ width+120(FP), $+2
+	JNE  case131
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop132:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVUPD    (AX), X0
+	CMPQ       DI, R9
+	JGE        done134
+
+loop133:
+	MOVLQZX   (SI)(DI*4), R10
+	SHLQ      $0x01, R10
+	VMOVUPD   (BX)(R10*8), X1
+	VMULPD    Y0, Y1, Y1
+	VUNPCKHPD X1, X1, X2
+	VADDSD    X2, X1, X1
+	VADDSD    (CX)(DI*8), X1, X1
+	VMOVSD    X1, (CX)(DI*8)
+	INCQ      DI
+	CMPQ      DI, R9
+	JL        loop133
+
+done134:
+	ADDQ $+16, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop132
+	JMP  done125
+
+case131:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop135:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVSD     (AX), X0
+	CMPQ       DI, R9
+	JGE        done137
+
+loop136:
+	MOVLQZX   (SI)(DI*4), R10
+	VMOVSD    (BX)(R10*8), X1
+	VMULPD    Y0, Y1, Y1
+	VUNPCKHPD X1, X1, X2
+	VADDSD    X2, X1, X1
+	VADDSD    (CX)(DI*8), X1, X1
+	VMOVSD    X1, (CX)(DI*8)
+	INCQ      DI
+	CMPQ      DI, R9
+	JL        loop136
+
+done137:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop135
+
+done125:
+	JMP done124
+
+large123:
+	CMPQ width+120(FP), $+4
+	JNE  case139
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop140:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVUPD    (AX), Y0
+	CMPQ       R9, R10
+	JGE        done142
+
+loop141:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x02, R11
+	VMOVUPD      (BX)(R11*8), Y1
+	VMULPD       Y0, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       (CX)(R9*8), X1, X1
+	VMOVSD       X1, (CX)(R9*8)
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop141
+
+done142:
+	ADDQ $+32, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop140
+	JMP  done138
+
+case139:
+	CMPQ width+120(FP), $+3
+	JNE  case143
+	JMP  done138
+
+case143:
+	CMPQ width+120(FP), $+2
+	JNE  case144
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop145:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVUPD    (AX), X0
+	CMPQ       R9, R10
+	JGE        done147
+
+loop146:
+	LEAQ       96(R9), R11
+	CMPQ       R11, DI
+	CMOVQGT    DI, R11
+	MOVLQZX    (SI)(R11*4), R11
+	SHLQ       $0x01, R11
+	PREFETCHT0 (BX)(R11*8)
+	MOVLQZX    (SI)(R9*4), R11
+	SHLQ       $0x01, R11
+	VMOVUPD    (BX)(R11*8), X1
+	VMULPD     Y0, Y1, Y1
+	VUNPCKHPD  X1, X1, X2
+	VADDSD     X2, X1, X1
+	VADDSD     (CX)(R9*8), X1, X1
+	VMOVSD     X1, (CX)(R9*8)
+	INCQ       R9
+	CMPQ       R9, R10
+	JL         loop146
+
+done147:
+	ADDQ $+16, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop145
+	JMP  done138
+
+case144:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop148:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVSD     (AX), X0
+	CMPQ       R9, R10
+	JGE        done150
+
+loop149:
+	LEAQ       96(R9), R11
+	CMPQ       R11, DI
+	CMOVQGT    DI, R11
+	MOVLQZX    (SI)(R11*4), R11
+	PREFETCHT0 (BX)(R11*8)
+	MOVLQZX    (SI)(R9*4), R11
+	VMOVSD     (BX)(R11*8), X1
+	VMULPD     Y0, Y1, Y1
+	VUNPCKHPD  X1, X1, X2
+	VADDSD     X2, X1, X1
+	VADDSD     (CX)(R9*8), X1, X1
+	VMOVSD     X1, (CX)(R9*8)
+	INCQ       R9
+	CMPQ       R9, R10
+	JL         loop149
+
+done150:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop148
+
+done138:
+done124:
 	VZEROUPPER
 	RET
 
@@ -1386,9 +2062,9 @@ TEXT ·matVecAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done99
+	JL   done152
 
-loop98:
+loop151:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1399,9 +2075,9 @@ loop98:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+4
-	JL     done101
+	JL     done154
 
-loop100:
+loop153:
 	VMOVUPD     (AX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1414,11 +2090,11 @@ loop100:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop100
+	JGE         loop153
 
-done101:
+done154:
 	TESTQ       R12, R12
-	JZ          done102
+	JZ          done155
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1432,7 +2108,7 @@ done101:
 	VMASKMOVPD  (R10)(R11*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done102:
+done155:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1457,31 +2133,31 @@ done102:
 	LEAQ         (BX)(SI*4), BX
 	SUBQ         $+4, DI
 	CMPQ         DI, $+4
-	JGE          loop98
+	JGE          loop151
 
-done99:
+done152:
 	CMPQ DI, $+1
-	JL   done104
+	JL   done157
 
-loop103:
+loop156:
 	VXORPD Y0, Y0, Y0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+4
-	JL     done106
+	JL     done159
 
-loop105:
+loop158:
 	VMOVUPD     (AX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop105
+	JGE         loop158
 
-done106:
+done159:
 	TESTQ       R9, R9
-	JZ          done107
+	JZ          done160
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1489,7 +2165,7 @@ done106:
 	VMASKMOVPD  (BX)(R8*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done107:
+done160:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -1499,9 +2175,9 @@ done107:
 	LEAQ         (BX)(SI*1), BX
 	SUBQ         $+1, DI
 	CMPQ         DI, $+1
-	JGE          loop103
+	JGE          loop156
 
-done104:
+done157:
 	VZEROUPPER
 	RET
 
@@ -1516,9 +2192,9 @@ TEXT ·addVecMatAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done109
+	JL   done162
 
-loop108:
+loop161:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1529,9 +2205,9 @@ loop108:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+4
-	JL           done111
+	JL           done164
 
-loop110:
+loop163:
 	VMOVUPD     (CX)(R11*8), Y4
 	VMOVUPD     (BX)(R11*8), Y5
 	VFMADD231PD Y5, Y0, Y4
@@ -1545,11 +2221,11 @@ loop110:
 	ADDQ        $+4, R11
 	SUBQ        $+4, R12
 	CMPQ        R12, $+4
-	JGE         loop110
+	JGE         loop163
 
-done111:
+done164:
 	TESTQ       R12, R12
-	JZ          done112
+	JZ          done165
 	NEGQ        R12
 	LEAQ        laneMasks<>+0(SB), R13
 	VMOVUPD     32(R13)(R12*8), Y4
@@ -1564,25 +2240,25 @@ done111:
 	VFMADD231PD Y0, Y3, Y5
 	VMASKMOVPD  Y5, Y4, (CX)(R11*8)
 
-done112:
+done165:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop108
+	JGE  loop161
 
-done109:
+done162:
 	CMPQ DI, $+1
-	JL   done114
+	JL   done167
 
-loop113:
+loop166:
 	VBROADCASTSD (AX), Y0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+4
-	JL           done116
+	JL           done169
 
-loop115:
+loop168:
 	VMOVUPD     (CX)(R8*8), Y1
 	VMOVUPD     (BX)(R8*8), Y2
 	VFMADD231PD Y2, Y0, Y1
@@ -1590,11 +2266,11 @@ loop115:
 	ADDQ        $+4, R8
 	SUBQ        $+4, R9
 	CMPQ        R9, $+4
-	JGE         loop115
+	JGE         loop168
 
-done116:
+done169:
 	TESTQ       R9, R9
-	JZ          done117
+	JZ          done170
 	NEGQ        R9
 	LEAQ        laneMasks<>+0(SB), R10
 	VMOVUPD     32(R10)(R9*8), Y1
@@ -1603,14 +2279,14 @@ done116:
 	VFMADD231PD Y3, Y0, Y2
 	VMASKMOVPD  Y2, Y1, (CX)(R8*8)
 
-done117:
+done170:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop113
+	JGE  loop166
 
-done114:
+done167:
 	VZEROUPPER
 	RET
 
@@ -1622,9 +2298,9 @@ TEXT ·reflectLeftAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+16
-	JL   done119
+	JL   done172
 
-loop118:
+loop171:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -1633,7 +2309,7 @@ loop118:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop120:
+loop173:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1646,7 +2322,7 @@ loop120:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop120
+	JNZ          loop173
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
@@ -1656,7 +2332,7 @@ loop120:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop121:
+loop174:
 	VBROADCASTSD (SI), Y4
 	VMOVUPD      (BX), Y5
 	VMOVUPD      32(BX), Y6
@@ -1673,17 +2349,17 @@ loop121:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop121
+	JNZ          loop174
 	ADDQ         $+128, AX
 	SUBQ         $+16, DX
 	CMPQ         DX, $+16
-	JGE          loop118
+	JGE          loop171
 
-done119:
+done172:
 	TESTQ   DX, DX
-	JZ      done122
+	JZ      done175
 	CMPQ    DX, $+4
-	JG      wider123
+	JG      wider176
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1692,20 +2368,20 @@ done119:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop124:
+loop177:
 	VBROADCASTSD (BX), Y2
 	VMASKMOVPD   (DX), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop124
+	JNZ          loop177
 	VBROADCASTSD tau+64(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop125:
+loop178:
 	VBROADCASTSD (DX), Y2
 	VMASKMOVPD   (AX), Y0, Y3
 	VFNMADD231PD Y1, Y2, Y3
@@ -1713,13 +2389,13 @@ loop125:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop125
-	JMP          done122
+	JNZ          loop178
+	JMP          done175
 
-wider123:
+wider176:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider126
+	JG      wider179
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1729,7 +2405,7 @@ wider123:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop127:
+loop180:
 	VBROADCASTSD (BX), Y3
 	VMOVUPD      (DX), Y4
 	VMASKMOVPD   32(DX), Y0, Y5
@@ -1738,14 +2414,14 @@ loop127:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop127
+	JNZ          loop180
 	VBROADCASTSD tau+64(FP), Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop128:
+loop181:
 	VBROADCASTSD (DX), Y3
 	VMOVUPD      (AX), Y4
 	VMASKMOVPD   32(AX), Y0, Y5
@@ -1756,13 +2432,13 @@ loop128:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop128
-	JMP          done122
+	JNZ          loop181
+	JMP          done175
 
-wider126:
+wider179:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider129
+	JG      wider182
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1773,7 +2449,7 @@ wider126:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop130:
+loop183:
 	VBROADCASTSD (BX), Y4
 	VMOVUPD      (DX), Y5
 	VMOVUPD      32(DX), Y6
@@ -1784,7 +2460,7 @@ loop130:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop130
+	JNZ          loop183
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
@@ -1792,7 +2468,7 @@ loop130:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop131:
+loop184:
 	VBROADCASTSD (DX), Y4
 	VMOVUPD      (AX), Y5
 	VMOVUPD      32(AX), Y6
@@ -1806,13 +2482,13 @@ loop131:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop131
-	JMP          done122
+	JNZ          loop184
+	JMP          done175
 
-wider129:
+wider182:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider132
+	JG      wider185
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -1824,7 +2500,7 @@ wider129:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop133:
+loop186:
 	VBROADCASTSD (BX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
@@ -1837,7 +2513,7 @@ loop133:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop133
+	JNZ          loop186
 	VBROADCASTSD tau+64(FP), Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
@@ -1846,7 +2522,7 @@ loop133:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop134:
+loop187:
 	VBROADCASTSD (DX), Y5
 	VMOVUPD      (AX), Y6
 	VMOVUPD      32(AX), Y7
@@ -1863,13 +2539,13 @@ loop134:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop134
-	JMP          done122
+	JNZ          loop187
+	JMP          done175
 
-wider132:
+wider185:
 	SUBQ $+4, DX
 
-done122:
+done175:
 	VZEROUPPER
 	RET
 
@@ -1883,9 +2559,9 @@ TEXT ·reflectRightAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done136
+	JL   done189
 
-loop135:
+loop188:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -1896,9 +2572,9 @@ loop135:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done138
+	JL     done191
 
-loop137:
+loop190:
 	VMOVUPD     (AX)(R10*8), Y4
 	VMOVUPD     (DX)(R10*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -1911,11 +2587,11 @@ loop137:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop137
+	JGE         loop190
 
-done138:
+done191:
 	TESTQ       R11, R11
-	JZ          done139
+	JZ          done192
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -1929,7 +2605,7 @@ done138:
 	VMASKMOVPD  (R9)(R10*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done139:
+done192:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -1957,9 +2633,9 @@ done139:
 	MOVQ         CX, R11
 	XORQ         R10, R10
 	CMPQ         R11, $+4
-	JL           done141
+	JL           done194
 
-loop140:
+loop193:
 	VMOVUPD      (AX)(R10*8), Y4
 	VMOVUPD      (DX)(R10*8), Y5
 	VMOVUPD      (DI)(R10*8), Y6
@@ -1976,11 +2652,11 @@ loop140:
 	ADDQ         $+4, R10
 	SUBQ         $+4, R11
 	CMPQ         R11, $+4
-	JGE          loop140
+	JGE          loop193
 
-done141:
+done194:
 	TESTQ        R11, R11
-	JZ           done142
+	JZ           done195
 	NEGQ         R11
 	LEAQ         laneMasks<>+0(SB), R12
 	VMOVUPD      32(R12)(R11*8), Y4
@@ -1998,35 +2674,35 @@ done141:
 	VFNMADD231PD Y5, Y3, Y9
 	VMASKMOVPD   Y9, Y4, (R9)(R10*8)
 
-done142:
+done195:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop135
+	JGE  loop188
 
-done136:
+done189:
 	CMPQ SI, $+1
-	JL   done144
+	JL   done197
 
-loop143:
+loop196:
 	VXORPD Y0, Y0, Y0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done146
+	JL     done199
 
-loop145:
+loop198:
 	VMOVUPD     (AX)(DI*8), Y1
 	VMOVUPD     (DX)(DI*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop145
+	JGE         loop198
 
-done146:
+done199:
 	TESTQ       R8, R8
-	JZ          done147
+	JZ          done200
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -2034,7 +2710,7 @@ done146:
 	VMASKMOVPD  (DX)(DI*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done147:
+done200:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -2044,9 +2720,9 @@ done147:
 	MOVQ         CX, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done149
+	JL           done202
 
-loop148:
+loop201:
 	VMOVUPD      (AX)(DI*8), Y1
 	VMOVUPD      (DX)(DI*8), Y2
 	VFNMADD231PD Y1, Y0, Y2
@@ -2054,11 +2730,11 @@ loop148:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop148
+	JGE          loop201
 
-done149:
+done202:
 	TESTQ        R8, R8
-	JZ           done150
+	JZ           done203
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y1
@@ -2067,13 +2743,13 @@ done149:
 	VFNMADD231PD Y2, Y0, Y3
 	VMASKMOVPD   Y3, Y1, (DX)(DI*8)
 
-done150:
+done203:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop143
+	JGE  loop196
 
-done144:
+done197:
 	VZEROUPPER
 	RET
 
@@ -2086,16 +2762,16 @@ TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-56
 	MOVQ cols+32(FP), DX
 	MOVQ q+48(FP), BX
 	CMPQ order+40(FP), $+4
-	JNE  case152
+	JNE  case205
 	LEAQ (AX)(CX*1), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), CX
 	MOVQ DX, R8
 	XORQ DX, DX
 	CMPQ R8, $+4
-	JL   done154
+	JL   done207
 
-loop153:
+loop206:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      (SI)(DX*8), Y1
 	VMOVUPD      (DI)(DX*8), Y2
@@ -2139,11 +2815,11 @@ loop153:
 	ADDQ         $+4, DX
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop153
+	JGE          loop206
 
-done154:
+done207:
 	TESTQ        R8, R8
-	JZ           done155
+	JZ           done208
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y0
@@ -2188,12 +2864,12 @@ done154:
 	VFMADD231PD  Y4, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(DX*8)
 
-done155:
-	JMP done151
+done208:
+	JMP done204
 
-case152:
+case205:
 	CMPQ         order+40(FP), $+3
-	JNE          case156
+	JNE          case209
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
@@ -2208,9 +2884,9 @@ case152:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+4
-	JL           done158
+	JL           done211
 
-loop157:
+loop210:
 	VMOVUPD     (AX)(DX*8), Y9
 	VMOVUPD     (BX)(DX*8), Y10
 	VMOVUPD     (CX)(DX*8), Y11
@@ -2229,11 +2905,11 @@ loop157:
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop157
+	JGE         loop210
 
-done158:
+done211:
 	TESTQ       SI, SI
-	JZ          done159
+	JZ          done212
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), DI
 	VMOVUPD     32(DI)(SI*8), Y9
@@ -2253,10 +2929,10 @@ done158:
 	VFMADD231PD Y12, Y8, Y0
 	VMASKMOVPD  Y0, Y9, (CX)(DX*8)
 
-done159:
-	JMP done151
+done212:
+	JMP done204
 
-case156:
+case209:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 32(BX), Y2
@@ -2265,9 +2941,9 @@ case156:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+4
-	JL           done161
+	JL           done214
 
-loop160:
+loop213:
 	VMOVUPD     (AX)(DX*8), Y4
 	VMOVUPD     (CX)(DX*8), Y5
 	VMULPD      Y4, Y0, Y6
@@ -2279,11 +2955,11 @@ loop160:
 	ADDQ        $+4, DX
 	SUBQ        $+4, BX
 	CMPQ        BX, $+4
-	JGE         loop160
+	JGE         loop213
 
-done161:
+done214:
 	TESTQ       BX, BX
-	JZ          done162
+	JZ          done215
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), SI
 	VMOVUPD     32(SI)(BX*8), Y4
@@ -2296,8 +2972,8 @@ done161:
 	VFMADD231PD Y6, Y3, Y0
 	VMASKMOVPD  Y0, Y4, (CX)(DX*8)
 
-done162:
-done151:
+done215:
+done204:
 	VZEROUPPER
 	RET
 
@@ -2310,7 +2986,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case164
+	JNE         case217
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2332,7 +3008,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop165:
+loop218:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2344,12 +3020,12 @@ loop165:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop165
-	JMP          done163
+	JNZ          loop218
+	JMP          done216
 
-case164:
+case217:
 	CMPQ        order+40(FP), $+3
-	JNE         case166
+	JNE         case219
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2363,7 +3039,7 @@ case164:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop167:
+loop220:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2375,16 +3051,16 @@ loop167:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop167
-	JMP          done163
+	JNZ          loop220
+	JMP          done216
 
-case166:
+case219:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop168:
+loop221:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -2392,9 +3068,9 @@ loop168:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop168
+	JNZ          loop221
 
-done163:
+done216:
 	VZEROUPPER
 	RET
 
@@ -2416,9 +3092,9 @@ TEXT ·bulgeStepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done170
+	JL           done223
 
-loop169:
+loop222:
 	VMOVUPD      (DX)(DI*8), Y5
 	VMOVUPD      (BX)(DI*8), Y6
 	VMOVUPD      (SI)(DI*8), Y7
@@ -2434,11 +3110,11 @@ loop169:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop169
+	JGE          loop222
 
-done170:
+done223:
 	TESTQ        R8, R8
-	JZ           done171
+	JZ           done224
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y5
@@ -2455,7 +3131,7 @@ done170:
 	VMASKMOVPD   Y7, Y5, (BX)(DI*8)
 	VMASKMOVPD   Y8, Y5, (SI)(DI*8)
 
-done171:
+done224:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -2473,7 +3149,7 @@ done171:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop172:
+loop225:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -2485,7 +3161,7 @@ loop172:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop172
+	JNZ          loop225
 	VZEROUPPER
 	RET
 
@@ -2497,9 +3173,9 @@ TEXT ·reflectChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done174
+	JL   done227
 
-loop173:
+loop226:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2512,7 +3188,7 @@ loop173:
 	VMOVUPD 64(DI), Y5
 	MOVQ    chain_len+48(FP), DI
 
-loop175:
+loop228:
 	VMOVUPD      (R8), Y6
 	VMOVUPD      32(R8), Y7
 	VMOVUPD      64(R8), Y8
@@ -2552,7 +3228,7 @@ loop175:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop175
+	JNZ          loop228
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2564,13 +3240,13 @@ loop175:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop173
+	JGE          loop226
 
-done174:
+done227:
 	TESTQ      DX, DX
-	JZ         done176
+	JZ         done229
 	CMPQ       DX, $+4
-	JG         wider177
+	JG         wider230
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2581,7 +3257,7 @@ done174:
 	VMASKMOVPD (BX), Y0, Y2
 	MOVQ       chain_len+48(FP), BX
 
-loop178:
+loop231:
 	VMASKMOVPD   (SI), Y0, Y3
 	VMOVAPD      Y1, Y4
 	VBROADCASTSD 8(DX), Y5
@@ -2601,17 +3277,17 @@ loop178:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop178
+	JNZ          loop231
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done229
 
-wider177:
+wider230:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider179
+	JG         wider232
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2624,7 +3300,7 @@ wider177:
 	VMASKMOVPD 32(BX), Y0, Y4
 	MOVQ       chain_len+48(FP), BX
 
-loop180:
+loop233:
 	VMOVUPD      (SI), Y5
 	VMASKMOVPD   32(SI), Y0, Y6
 	VMOVAPD      Y1, Y7
@@ -2654,19 +3330,19 @@ loop180:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop180
+	JNZ          loop233
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done229
 
-wider179:
+wider232:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider181
+	JG         wider234
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2681,7 +3357,7 @@ wider179:
 	VMASKMOVPD 64(BX), Y0, Y6
 	MOVQ       chain_len+48(FP), BX
 
-loop182:
+loop235:
 	VMOVUPD      (SI), Y7
 	VMOVUPD      32(SI), Y8
 	VMASKMOVPD   64(SI), Y0, Y9
@@ -2721,7 +3397,7 @@ loop182:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop182
+	JNZ          loop235
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
@@ -2730,12 +3406,12 @@ loop182:
 	VMOVUPD      Y5, 32(AX)
 	VMASKMOVPD   Y6, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done176
+	JMP          done229
 
-wider181:
+wider234:
 	SUBQ $+4, DX
 
-done176:
+done229:
 	VZEROUPPER
 	RET
 
@@ -2747,9 +3423,9 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+12
-	JL   done184
+	JL   done237
 
-loop183:
+loop236:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -2758,7 +3434,7 @@ loop183:
 	VMOVUPD 64(SI), Y2
 	MOVQ    chain_len+48(FP), R8
 
-loop185:
+loop238:
 	VMOVUPD      (DI), Y3
 	VMOVUPD      32(DI), Y4
 	VMOVUPD      64(DI), Y5
@@ -2786,7 +3462,7 @@ loop185:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop185
+	JNZ          loop238
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
@@ -2794,13 +3470,13 @@ loop185:
 	ADDQ         $+96, AX
 	SUBQ         $+12, DX
 	CMPQ         DX, $+12
-	JGE          loop183
+	JGE          loop236
 
-done184:
+done237:
 	TESTQ      DX, DX
-	JZ         done186
+	JZ         done239
 	CMPQ       DX, $+4
-	JG         wider187
+	JG         wider240
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2809,7 +3485,7 @@ done184:
 	VMASKMOVPD (AX), Y0, Y1
 	MOVQ       chain_len+48(FP), SI
 
-loop188:
+loop241:
 	VMASKMOVPD   (BX), Y0, Y2
 	VBROADCASTSD (DX), Y3
 	VBROADCASTSD 8(DX), Y4
@@ -2823,15 +3499,15 @@ loop188:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop188
+	JNZ          loop241
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done186
+	JMP          done239
 
-wider187:
+wider240:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider189
+	JG         wider242
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2841,7 +3517,7 @@ wider187:
 	VMASKMOVPD 32(AX), Y0, Y2
 	MOVQ       chain_len+48(FP), SI
 
-loop190:
+loop243:
 	VMOVUPD      (BX), Y3
 	VMASKMOVPD   32(BX), Y0, Y4
 	VBROADCASTSD (DX), Y5
@@ -2862,16 +3538,16 @@ loop190:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop190
+	JNZ          loop243
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done186
+	JMP          done239
 
-wider189:
+wider242:
 	SUBQ       $+4, DX
 	CMPQ       DX, $+4
-	JG         wider191
+	JG         wider244
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -2882,7 +3558,7 @@ wider189:
 	VMASKMOVPD 64(AX), Y0, Y3
 	MOVQ       chain_len+48(FP), SI
 
-loop192:
+loop245:
 	VMOVUPD      (BX), Y4
 	VMOVUPD      32(BX), Y5
 	VMASKMOVPD   64(BX), Y0, Y6
@@ -2910,17 +3586,17 @@ loop192:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop192
+	JNZ          loop245
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done186
+	JMP          done239
 
-wider191:
+wider244:
 	SUBQ $+4, DX
 
-done186:
+done239:
 	VZEROUPPER
 	RET
 
@@ -2936,13 +3612,13 @@ TEXT ·copyBlockAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop193:
+loop246:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+8
-	JL   done195
+	JL   done248
 
-loop194:
+loop247:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD 32(CX)(R8*8), Y0
@@ -2950,34 +3626,34 @@ loop194:
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop194
+	JGE     loop247
 
-done195:
+done248:
 	CMPQ R9, $+4
-	JL   done197
+	JL   done250
 
-loop196:
+loop249:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop196
+	JGE     loop249
 
-done197:
+done250:
 	TESTQ      R9, R9
-	JZ         done198
+	JZ         done251
 	NEGQ       R9
 	LEAQ       laneMasks<>+0(SB), R10
 	VMOVUPD    32(R10)(R9*8), Y0
 	VMASKMOVPD (CX)(R8*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*8)
 
-done198:
+done251:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop193
+	JNZ  loop246
 	VZEROUPPER
 	RET
 
@@ -2992,12 +3668,12 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+4, BX
 
-loop199:
+loop252:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+4, DI
 
-loop201:
+loop254:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -3033,21 +3709,75 @@ loop201:
 	VMOVUPD    Y0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done202
+	JE         done255
 	ADDQ       $+4, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop201
+	JMP        loop254
 
-done202:
+done255:
 	CMPQ    DX, BX
-	JE      done200
+	JE      done253
 	ADDQ    $+4, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop199
+	JMP     loop252
 
-done200:
+done253:
+	VZEROUPPER
+	RET
+
+// func transposePairsAVX2(rows int, cols int, dst []float64, dstStride int, src []float64, srcStride int)
+// Requires: AVX
+TEXT ·transposePairsAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+16(FP), AX
+	MOVQ src_base+48(FP), CX
+	MOVQ dstStride+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ srcStride+72(FP), BX
+	SHLQ $0x03, BX
+	CMPQ rows+0(FP), $+2
+	JNE  tall256
+	MOVQ cols+8(FP), SI
+	CMPQ SI, $+2
+	JL   done259
+
+loop258:
+	VMOVUPD   (CX), X0
+	VMOVUPD   (CX)(BX*1), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X1
+	VMOVUPD   X2, (AX)
+	VMOVUPD   X1, (AX)(DX*1)
+	ADDQ      $+16, CX
+	LEAQ      (AX)(DX*2), AX
+	SUBQ      $+2, SI
+	CMPQ      SI, $+2
+	JGE       loop258
+
+done259:
+	JMP done257
+
+tall256:
+	MOVQ rows+0(FP), SI
+	CMPQ SI, $+2
+	JL   done261
+
+loop260:
+	VMOVUPD   (CX), X0
+	VMOVUPD   (CX)(BX*1), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X1
+	VMOVUPD   X2, (AX)
+	VMOVUPD   X1, (AX)(DX*1)
+	ADDQ      $+16, AX
+	LEAQ      (CX)(BX*2), CX
+	SUBQ      $+2, SI
+	CMPQ      SI, $+2
+	JGE       loop260
+
+done261:
+done257:
 	VZEROUPPER
 	RET
 
@@ -3066,11 +3796,11 @@ TEXT ·gemmRowsAVX2(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case204
+	JNE  case263
 	CMPQ R8, $+8
-	JL   done206
+	JL   done265
 
-loop205:
+loop264:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3102,7 +3832,7 @@ loop205:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop207:
+loop266:
 	VMOVUPD      (R10), Y12
 	VMOVUPD      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -3127,10 +3857,10 @@ loop207:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop207
+	JNZ          loop266
 	VBROADCASTSD alpha+24(FP), Y12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite208
+	JE           overwrite267
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y13
 	VFMADD213PD  Y13, Y12, Y0
@@ -3174,9 +3904,9 @@ loop207:
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         DI, R9
-	JMP          done209
+	JMP          done268
 
-overwrite208:
+overwrite267:
 	MOVQ    SI, R9
 	VMULPD  Y12, Y0, Y0
 	VMULPD  Y12, Y1, Y1
@@ -3209,20 +3939,20 @@ overwrite208:
 	VMOVUPD Y11, 32(R9)
 	ADDQ    DI, R9
 
-done209:
+done268:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop205
+	JGE  loop264
 
-done206:
+done265:
 	TESTQ      R8, R8
-	JZ         done210
+	JZ         done269
 	CMPQ       R8, $+4
-	JG         wider211
+	JG         wider270
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3250,7 +3980,7 @@ done206:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop212:
+loop271:
 	VMASKMOVPD   (DX), Y0, Y7
 	VBROADCASTSD (R8), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -3268,10 +3998,10 @@ loop212:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop212
+	JNZ          loop271
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite213
+	JE           overwrite272
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -3297,9 +4027,9 @@ loop212:
 	VFMADD213PD  Y1, Y7, Y6
 	VMASKMOVPD   Y6, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done214
+	JMP          done273
 
-overwrite213:
+overwrite272:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3320,13 +4050,13 @@ overwrite213:
 	VMASKMOVPD Y6, Y0, (AX)
 	ADDQ       DI, AX
 
-done214:
-	JMP done210
+done273:
+	JMP done269
 
-wider211:
+wider270:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider215
+	JG         wider274
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3360,7 +4090,7 @@ wider211:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop216:
+loop275:
 	VMOVUPD      (DX), Y13
 	VMASKMOVPD   32(DX), Y0, Y14
 	VBROADCASTSD (R8), Y15
@@ -3385,10 +4115,10 @@ loop216:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop216
+	JNZ          loop275
 	VBROADCASTSD alpha+24(FP), Y13
 	CMPB         add+144(FP), $0x00
-	JE           overwrite217
+	JE           overwrite276
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y14
 	VFMADD213PD  Y14, Y13, Y1
@@ -3432,9 +4162,9 @@ loop216:
 	VMOVUPD      Y11, (AX)
 	VMASKMOVPD   Y12, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done218
+	JMP          done277
 
-overwrite217:
+overwrite276:
 	MOVQ       SI, AX
 	VMULPD     Y13, Y1, Y1
 	VMULPD     Y13, Y2, Y2
@@ -3467,22 +4197,22 @@ overwrite217:
 	VMASKMOVPD Y12, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done218:
-	JMP done210
+done277:
+	JMP done269
 
-wider215:
+wider274:
 	SUBQ $+4, R8
 
-done210:
-	JMP done203
+done269:
+	JMP done262
 
-case204:
+case263:
 	CMPQ rows+0(FP), $+5
-	JNE  case219
+	JNE  case278
 	CMPQ R8, $+8
-	JL   done221
+	JL   done280
 
-loop220:
+loop279:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3510,7 +4240,7 @@ loop220:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop222:
+loop281:
 	VMOVUPD      (R10), Y10
 	VMOVUPD      32(R10), Y11
 	VBROADCASTSD (R9), Y12
@@ -3532,10 +4262,10 @@ loop222:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop222
+	JNZ          loop281
 	VBROADCASTSD alpha+24(FP), Y10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite223
+	JE           overwrite282
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y11
 	VFMADD213PD  Y11, Y10, Y0
@@ -3572,9 +4302,9 @@ loop222:
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         DI, R9
-	JMP          done224
+	JMP          done283
 
-overwrite223:
+overwrite282:
 	MOVQ    SI, R9
 	VMULPD  Y10, Y0, Y0
 	VMULPD  Y10, Y1, Y1
@@ -3602,20 +4332,20 @@ overwrite223:
 	VMOVUPD Y9, 32(R9)
 	ADDQ    DI, R9
 
-done224:
+done283:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop220
+	JGE  loop279
 
-done221:
+done280:
 	TESTQ      R8, R8
-	JZ         done225
+	JZ         done284
 	CMPQ       R8, $+4
-	JG         wider226
+	JG         wider285
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3640,7 +4370,7 @@ done221:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop227:
+loop286:
 	VMASKMOVPD   (DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -3656,10 +4386,10 @@ loop227:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop227
+	JNZ          loop286
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite228
+	JE           overwrite287
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y7
 	VFMADD213PD  Y7, Y6, Y1
@@ -3681,9 +4411,9 @@ loop227:
 	VFMADD213PD  Y1, Y6, Y5
 	VMASKMOVPD   Y5, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done229
+	JMP          done288
 
-overwrite228:
+overwrite287:
 	MOVQ       SI, AX
 	VMULPD     Y6, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -3701,13 +4431,13 @@ overwrite228:
 	VMASKMOVPD Y5, Y0, (AX)
 	ADDQ       DI, AX
 
-done229:
-	JMP done225
+done288:
+	JMP done284
 
-wider226:
+wider285:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider230
+	JG         wider289
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3737,7 +4467,7 @@ wider226:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop231:
+loop290:
 	VMOVUPD      (DX), Y11
 	VMASKMOVPD   32(DX), Y0, Y12
 	VBROADCASTSD (R8), Y13
@@ -3759,10 +4489,10 @@ loop231:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop231
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Y11
 	CMPB         add+144(FP), $0x00
-	JE           overwrite232
+	JE           overwrite291
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y12
 	VFMADD213PD  Y12, Y11, Y1
@@ -3799,9 +4529,9 @@ loop231:
 	VMOVUPD      Y9, (AX)
 	VMASKMOVPD   Y10, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done233
+	JMP          done292
 
-overwrite232:
+overwrite291:
 	MOVQ       SI, AX
 	VMULPD     Y11, Y1, Y1
 	VMULPD     Y11, Y2, Y2
@@ -3829,22 +4559,22 @@ overwrite232:
 	VMASKMOVPD Y10, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done233:
-	JMP done225
+done292:
+	JMP done284
 
-wider230:
+wider289:
 	SUBQ $+4, R8
 
-done225:
-	JMP done203
+done284:
+	JMP done262
 
-case219:
+case278:
 	CMPQ rows+0(FP), $+4
-	JNE  case234
+	JNE  case293
 	CMPQ R8, $+8
-	JL   done236
+	JL   done295
 
-loop235:
+loop294:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3868,7 +4598,7 @@ loop235:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop237:
+loop296:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R9), Y10
@@ -3887,10 +4617,10 @@ loop237:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop237
+	JNZ          loop296
 	VBROADCASTSD alpha+24(FP), Y8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite238
+	JE           overwrite297
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VFMADD213PD  Y9, Y8, Y0
@@ -3920,9 +4650,9 @@ loop237:
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         DI, R9
-	JMP          done239
+	JMP          done298
 
-overwrite238:
+overwrite297:
 	MOVQ    SI, R9
 	VMULPD  Y8, Y0, Y0
 	VMULPD  Y8, Y1, Y1
@@ -3945,20 +4675,20 @@ overwrite238:
 	VMOVUPD Y7, 32(R9)
 	ADDQ    DI, R9
 
-done239:
+done298:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop235
+	JGE  loop294
 
-done236:
+done295:
 	TESTQ      R8, R8
-	JZ         done240
+	JZ         done299
 	CMPQ       R8, $+4
-	JG         wider241
+	JG         wider300
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3980,7 +4710,7 @@ done236:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop242:
+loop301:
 	VMASKMOVPD   (DX), Y0, Y5
 	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -3994,10 +4724,10 @@ loop242:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop242
+	JNZ          loop301
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite243
+	JE           overwrite302
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -4015,9 +4745,9 @@ loop242:
 	VFMADD213PD  Y1, Y5, Y4
 	VMASKMOVPD   Y4, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done244
+	JMP          done303
 
-overwrite243:
+overwrite302:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4032,13 +4762,13 @@ overwrite243:
 	VMASKMOVPD Y4, Y0, (AX)
 	ADDQ       DI, AX
 
-done244:
-	JMP done240
+done303:
+	JMP done299
 
-wider241:
+wider300:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider245
+	JG         wider304
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4064,7 +4794,7 @@ wider241:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop246:
+loop305:
 	VMOVUPD      (DX), Y9
 	VMASKMOVPD   32(DX), Y0, Y10
 	VBROADCASTSD (R8), Y11
@@ -4083,10 +4813,10 @@ loop246:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop246
+	JNZ          loop305
 	VBROADCASTSD alpha+24(FP), Y9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite247
+	JE           overwrite306
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y10
 	VFMADD213PD  Y10, Y9, Y1
@@ -4116,9 +4846,9 @@ loop246:
 	VMOVUPD      Y7, (AX)
 	VMASKMOVPD   Y8, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done248
+	JMP          done307
 
-overwrite247:
+overwrite306:
 	MOVQ       SI, AX
 	VMULPD     Y9, Y1, Y1
 	VMULPD     Y9, Y2, Y2
@@ -4141,22 +4871,22 @@ overwrite247:
 	VMASKMOVPD Y8, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done248:
-	JMP done240
+done307:
+	JMP done299
 
-wider245:
+wider304:
 	SUBQ $+4, R8
 
-done240:
-	JMP done203
+done299:
+	JMP done262
 
-case234:
+case293:
 	CMPQ rows+0(FP), $+3
-	JNE  case249
+	JNE  case308
 	CMPQ R8, $+8
-	JL   done251
+	JL   done310
 
-loop250:
+loop309:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4174,7 +4904,7 @@ loop250:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop252:
+loop311:
 	VMOVUPD      (R10), Y6
 	VMOVUPD      32(R10), Y7
 	VBROADCASTSD (R9), Y8
@@ -4189,10 +4919,10 @@ loop252:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop252
+	JNZ          loop311
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite253
+	JE           overwrite312
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VFMADD213PD  Y7, Y6, Y0
@@ -4215,9 +4945,9 @@ loop252:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         DI, R9
-	JMP          done254
+	JMP          done313
 
-overwrite253:
+overwrite312:
 	MOVQ    SI, R9
 	VMULPD  Y6, Y0, Y0
 	VMULPD  Y6, Y1, Y1
@@ -4235,20 +4965,20 @@ overwrite253:
 	VMOVUPD Y5, 32(R9)
 	ADDQ    DI, R9
 
-done254:
+done313:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop250
+	JGE  loop309
 
-done251:
+done310:
 	TESTQ      R8, R8
-	JZ         done255
+	JZ         done314
 	CMPQ       R8, $+4
-	JG         wider256
+	JG         wider315
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4265,7 +4995,7 @@ done251:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop257:
+loop316:
 	VMASKMOVPD   (DX), Y0, Y4
 	VBROADCASTSD (R8), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -4276,10 +5006,10 @@ loop257:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop257
+	JNZ          loop316
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite258
+	JE           overwrite317
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y5
 	VFMADD213PD  Y5, Y4, Y1
@@ -4293,9 +5023,9 @@ loop257:
 	VFMADD213PD  Y1, Y4, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done259
+	JMP          done318
 
-overwrite258:
+overwrite317:
 	MOVQ       SI, AX
 	VMULPD     Y4, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4307,13 +5037,13 @@ overwrite258:
 	VMASKMOVPD Y3, Y0, (AX)
 	ADDQ       DI, AX
 
-done259:
-	JMP done255
+done318:
+	JMP done314
 
-wider256:
+wider315:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider260
+	JG         wider319
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4333,7 +5063,7 @@ wider256:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop261:
+loop320:
 	VMOVUPD      (DX), Y7
 	VMASKMOVPD   32(DX), Y0, Y8
 	VBROADCASTSD (R8), Y9
@@ -4348,10 +5078,10 @@ loop261:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop261
+	JNZ          loop320
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite262
+	JE           overwrite321
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -4374,9 +5104,9 @@ loop261:
 	VMOVUPD      Y5, (AX)
 	VMASKMOVPD   Y6, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done263
+	JMP          done322
 
-overwrite262:
+overwrite321:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMULPD     Y7, Y2, Y2
@@ -4394,22 +5124,22 @@ overwrite262:
 	VMASKMOVPD Y6, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done263:
-	JMP done255
+done322:
+	JMP done314
 
-wider260:
+wider319:
 	SUBQ $+4, R8
 
-done255:
-	JMP done203
+done314:
+	JMP done262
 
-case249:
+case308:
 	CMPQ rows+0(FP), $+2
-	JNE  case264
+	JNE  case323
 	CMPQ R8, $+8
-	JL   done266
+	JL   done325
 
-loop265:
+loop324:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4423,7 +5153,7 @@ loop265:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop267:
+loop326:
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
 	VBROADCASTSD (R9), Y6
@@ -4435,10 +5165,10 @@ loop267:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop267
+	JNZ          loop326
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite268
+	JE           overwrite327
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y5
 	VFMADD213PD  Y5, Y4, Y0
@@ -4454,9 +5184,9 @@ loop267:
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         DI, R9
-	JMP          done269
+	JMP          done328
 
-overwrite268:
+overwrite327:
 	MOVQ    SI, R9
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y4, Y1, Y1
@@ -4469,20 +5199,20 @@ overwrite268:
 	VMOVUPD Y3, 32(R9)
 	ADDQ    DI, R9
 
-done269:
+done328:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop265
+	JGE  loop324
 
-done266:
+done325:
 	TESTQ      R8, R8
-	JZ         done270
+	JZ         done329
 	CMPQ       R8, $+4
-	JG         wider271
+	JG         wider330
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4496,7 +5226,7 @@ done266:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop272:
+loop331:
 	VMASKMOVPD   (DX), Y0, Y3
 	VBROADCASTSD (R8), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -4505,10 +5235,10 @@ loop272:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop272
+	JNZ          loop331
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite273
+	JE           overwrite332
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4518,9 +5248,9 @@ loop272:
 	VFMADD213PD  Y1, Y3, Y2
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done274
+	JMP          done333
 
-overwrite273:
+overwrite332:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4529,13 +5259,13 @@ overwrite273:
 	VMASKMOVPD Y2, Y0, (AX)
 	ADDQ       DI, AX
 
-done274:
-	JMP done270
+done333:
+	JMP done329
 
-wider271:
+wider330:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider275
+	JG         wider334
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4551,7 +5281,7 @@ wider271:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop276:
+loop335:
 	VMOVUPD      (DX), Y5
 	VMASKMOVPD   32(DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
@@ -4563,10 +5293,10 @@ loop276:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop276
+	JNZ          loop335
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite277
+	JE           overwrite336
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -4582,9 +5312,9 @@ loop276:
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done278
+	JMP          done337
 
-overwrite277:
+overwrite336:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMULPD     Y5, Y2, Y2
@@ -4597,20 +5327,20 @@ overwrite277:
 	VMASKMOVPD Y4, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done278:
-	JMP done270
+done337:
+	JMP done329
 
-wider275:
+wider334:
 	SUBQ $+4, R8
 
-done270:
-	JMP done203
+done329:
+	JMP done262
 
-case264:
+case323:
 	CMPQ R8, $+8
-	JL   done280
+	JL   done339
 
-loop279:
+loop338:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	ADDQ       DI, AX
@@ -4620,7 +5350,7 @@ loop279:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop281:
+loop340:
 	VMOVUPD      (R9), Y2
 	VMOVUPD      32(R9), Y3
 	VBROADCASTSD (AX), Y4
@@ -4629,10 +5359,10 @@ loop281:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop281
+	JNZ          loop340
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite282
+	JE           overwrite341
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y3
 	VFMADD213PD  Y3, Y2, Y0
@@ -4641,9 +5371,9 @@ loop281:
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         DI, AX
-	JMP          done283
+	JMP          done342
 
-overwrite282:
+overwrite341:
 	MOVQ    SI, AX
 	VMULPD  Y2, Y0, Y0
 	VMULPD  Y2, Y1, Y1
@@ -4651,20 +5381,20 @@ overwrite282:
 	VMOVUPD Y1, 32(AX)
 	ADDQ    DI, AX
 
-done283:
+done342:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop279
+	JGE  loop338
 
-done280:
+done339:
 	TESTQ      R8, R8
-	JZ         done284
+	JZ         done343
 	CMPQ       R8, $+4
-	JG         wider285
+	JG         wider344
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4676,37 +5406,37 @@ done280:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop286:
+loop345:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop286
+	JNZ          loop345
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite287
+	JE           overwrite346
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done288
+	JMP          done347
 
-overwrite287:
+overwrite346:
 	MOVQ       SI, AX
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 	ADDQ       DI, AX
 
-done288:
-	JMP done284
+done347:
+	JMP done343
 
-wider285:
+wider344:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider289
+	JG         wider348
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -4719,7 +5449,7 @@ wider285:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop290:
+loop349:
 	VMOVUPD      (DX), Y3
 	VMASKMOVPD   32(DX), Y0, Y4
 	VBROADCASTSD (AX), Y5
@@ -4728,10 +5458,10 @@ loop290:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop290
+	JNZ          loop349
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite291
+	JE           overwrite350
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -4740,9 +5470,9 @@ loop290:
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done292
+	JMP          done351
 
-overwrite291:
+overwrite350:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMULPD     Y3, Y2, Y2
@@ -4750,13 +5480,13 @@ overwrite291:
 	VMASKMOVPD Y2, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done292:
-	JMP done284
+done351:
+	JMP done343
 
-wider289:
+wider348:
 	SUBQ $+4, R8
 
-done284:
-done203:
+done343:
+done262:
 	VZEROUPPER
 	RET

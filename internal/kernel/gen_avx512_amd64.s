@@ -1543,117 +1543,863 @@ done41:
 	VZEROUPPER
 	RET
 
+// func twoWaysAVX512(y []float64, z []float64, yStride int, zStride int, a []float64, aStride int, rows int, x []float64, w []float64, xStride int, wStride int, n int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·twoWaysAVX512(SB), NOSPLIT, $0-176
+	XORQ AX, AX
+	MOVQ a_base+64(FP), CX
+	MOVQ aStride+88(FP), DX
+	SHLQ $0x03, DX
+	MOVQ rows+96(FP), BX
+	CMPQ BX, $+4
+	JL   done86
+
+loop85:
+	LEAQ         (CX)(DX*1), SI
+	LEAQ         (SI)(DX*1), DI
+	LEAQ         (DI)(DX*1), R8
+	MOVQ         w_base+128(FP), R9
+	MOVQ         wStride+160(FP), R10
+	SHLQ         $0x03, R10
+	LEAQ         (R9)(R10*1), R10
+	VBROADCASTSD (R9)(AX*1), Z0
+	VBROADCASTSD 8(R9)(AX*1), Z1
+	VBROADCASTSD 16(R9)(AX*1), Z2
+	VBROADCASTSD 24(R9)(AX*1), Z3
+	VBROADCASTSD (R10)(AX*1), Z4
+	VBROADCASTSD 8(R10)(AX*1), Z5
+	VBROADCASTSD 16(R10)(AX*1), Z6
+	VBROADCASTSD 24(R10)(AX*1), Z7
+	MOVQ         x_base+104(FP), R9
+	MOVQ         xStride+152(FP), R10
+	SHLQ         $0x03, R10
+	LEAQ         (R9)(R10*1), R10
+	MOVQ         z_base+24(FP), R11
+	MOVQ         zStride+56(FP), R12
+	SHLQ         $0x03, R12
+	LEAQ         (R11)(R12*1), R12
+	VXORPD       Z8, Z8, Z8
+	VXORPD       Z9, Z9, Z9
+	VXORPD       Z10, Z10, Z10
+	VXORPD       Z11, Z11, Z11
+	VXORPD       Z12, Z12, Z12
+	VXORPD       Z13, Z13, Z13
+	VXORPD       Z14, Z14, Z14
+	VXORPD       Z15, Z15, Z15
+	MOVQ         n+168(FP), R13
+	MOVQ         R13, R14
+	XORQ         R13, R13
+	CMPQ         R14, $+8
+	JL           done88
+
+loop87:
+	VMOVUPD     (CX)(R13*8), Z16
+	VMOVUPD     (SI)(R13*8), Z17
+	VMOVUPD     (DI)(R13*8), Z18
+	VMOVUPD     (R8)(R13*8), Z19
+	VMOVUPD     (R9)(R13*8), Z20
+	VMOVUPD     (R11)(R13*8), Z21
+	VFMADD231PD Z16, Z20, Z8
+	VFMADD231PD Z16, Z0, Z21
+	VFMADD231PD Z17, Z20, Z9
+	VFMADD231PD Z17, Z1, Z21
+	VFMADD231PD Z18, Z20, Z10
+	VFMADD231PD Z18, Z2, Z21
+	VFMADD231PD Z19, Z20, Z11
+	VFMADD231PD Z19, Z3, Z21
+	VMOVUPD     Z21, (R11)(R13*8)
+	VMOVUPD     (R10)(R13*8), Z20
+	VMOVUPD     (R12)(R13*8), Z21
+	VFMADD231PD Z16, Z20, Z12
+	VFMADD231PD Z16, Z4, Z21
+	VFMADD231PD Z17, Z20, Z13
+	VFMADD231PD Z17, Z5, Z21
+	VFMADD231PD Z18, Z20, Z14
+	VFMADD231PD Z18, Z6, Z21
+	VFMADD231PD Z19, Z20, Z15
+	VFMADD231PD Z19, Z7, Z21
+	VMOVUPD     Z21, (R12)(R13*8)
+	ADDQ        $+8, R13
+	SUBQ        $+8, R14
+	CMPQ        R14, $+8
+	JGE         loop87
+
+done88:
+	TESTQ       R14, R14
+	JZ          done89
+	MOVQ        $-1, R15
+	BZHIQ       R14, R15, R15
+	KMOVW       R15, K1
+	VMOVUPD.Z   (CX)(R13*8), K1, Z16
+	VMOVUPD.Z   (SI)(R13*8), K1, Z17
+	VMOVUPD.Z   (DI)(R13*8), K1, Z18
+	VMOVUPD.Z   (R8)(R13*8), K1, Z19
+	VMOVUPD.Z   (R9)(R13*8), K1, Z20
+	VMOVUPD.Z   (R11)(R13*8), K1, Z21
+	VFMADD231PD Z16, Z20, Z8
+	VFMADD231PD Z16, Z0, Z21
+	VFMADD231PD Z17, Z20, Z9
+	VFMADD231PD Z17, Z1, Z21
+	VFMADD231PD Z18, Z20, Z10
+	VFMADD231PD Z18, Z2, Z21
+	VFMADD231PD Z19, Z20, Z11
+	VFMADD231PD Z19, Z3, Z21
+	VMOVUPD     Z21, K1, (R11)(R13*8)
+	VMOVUPD.Z   (R10)(R13*8), K1, Z0
+	VMOVUPD.Z   (R12)(R13*8), K1, Z1
+	VFMADD231PD Z16, Z0, Z12
+	VFMADD231PD Z16, Z4, Z1
+	VFMADD231PD Z17, Z0, Z13
+	VFMADD231PD Z17, Z5, Z1
+	VFMADD231PD Z18, Z0, Z14
+	VFMADD231PD Z18, Z6, Z1
+	VFMADD231PD Z19, Z0, Z15
+	VFMADD231PD Z19, Z7, Z1
+	VMOVUPD     Z1, K1, (R12)(R13*8)
+
+done89:
+	MOVQ          y_base+0(FP), SI
+	MOVQ          yStride+48(FP), DI
+	SHLQ          $0x03, DI
+	LEAQ          (SI)(DI*1), DI
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VADDPD        Y0, Y8, Y8
+	VEXTRACTF64X2 $0x01, Y8, X0
+	VADDPD        X0, X8, X8
+	VUNPCKHPD     X8, X8, X0
+	VADDPD        X0, X8, X8
+	VMOVSD        X8, (SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VADDPD        Y0, Y9, Y9
+	VEXTRACTF64X2 $0x01, Y9, X0
+	VADDPD        X0, X9, X9
+	VUNPCKHPD     X9, X9, X0
+	VADDPD        X0, X9, X9
+	VMOVSD        X9, 8(SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPD        Y0, Y10, Y10
+	VEXTRACTF64X2 $0x01, Y10, X0
+	VADDPD        X0, X10, X10
+	VUNPCKHPD     X10, X10, X0
+	VADDPD        X0, X10, X10
+	VMOVSD        X10, 16(SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VADDPD        Y0, Y11, Y11
+	VEXTRACTF64X2 $0x01, Y11, X0
+	VADDPD        X0, X11, X11
+	VUNPCKHPD     X11, X11, X0
+	VADDPD        X0, X11, X11
+	VMOVSD        X11, 24(SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VADDPD        Y0, Y12, Y12
+	VEXTRACTF64X2 $0x01, Y12, X0
+	VADDPD        X0, X12, X12
+	VUNPCKHPD     X12, X12, X0
+	VADDPD        X0, X12, X12
+	VMOVSD        X12, (DI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VADDPD        Y0, Y13, Y13
+	VEXTRACTF64X2 $0x01, Y13, X0
+	VADDPD        X0, X13, X13
+	VUNPCKHPD     X13, X13, X0
+	VADDPD        X0, X13, X13
+	VMOVSD        X13, 8(DI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VADDPD        Y0, Y14, Y14
+	VEXTRACTF64X2 $0x01, Y14, X0
+	VADDPD        X0, X14, X14
+	VUNPCKHPD     X14, X14, X0
+	VADDPD        X0, X14, X14
+	VMOVSD        X14, 16(DI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z15, Y0
+	VADDPD        Y0, Y15, Y15
+	VEXTRACTF64X2 $0x01, Y15, X0
+	VADDPD        X0, X15, X15
+	VUNPCKHPD     X15, X15, X0
+	VADDPD        X0, X15, X15
+	VMOVSD        X15, 24(DI)(AX*1)
+	ADDQ          $+32, AX
+	LEAQ          (CX)(DX*4), CX
+	SUBQ          $+4, BX
+	CMPQ          BX, $+4
+	JGE           loop85
+
+done86:
+	CMPQ BX, $+1
+	JL   done91
+
+loop90:
+	MOVQ         w_base+128(FP), SI
+	MOVQ         wStride+160(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	VBROADCASTSD (SI)(AX*1), Z0
+	VBROADCASTSD (DI)(AX*1), Z1
+	MOVQ         x_base+104(FP), SI
+	MOVQ         xStride+152(FP), DI
+	SHLQ         $0x03, DI
+	LEAQ         (SI)(DI*1), DI
+	MOVQ         z_base+24(FP), R8
+	MOVQ         zStride+56(FP), R9
+	SHLQ         $0x03, R9
+	LEAQ         (R8)(R9*1), R9
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	MOVQ         n+168(FP), R10
+	MOVQ         R10, R11
+	XORQ         R10, R10
+	CMPQ         R11, $+8
+	JL           done93
+
+loop92:
+	VMOVUPD     (CX)(R10*8), Z4
+	VMOVUPD     (SI)(R10*8), Z5
+	VMOVUPD     (R8)(R10*8), Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z0, Z6
+	VMOVUPD     Z6, (R8)(R10*8)
+	VMOVUPD     (DI)(R10*8), Z5
+	VMOVUPD     (R9)(R10*8), Z6
+	VFMADD231PD Z4, Z5, Z3
+	VFMADD231PD Z4, Z1, Z6
+	VMOVUPD     Z6, (R9)(R10*8)
+	ADDQ        $+8, R10
+	SUBQ        $+8, R11
+	CMPQ        R11, $+8
+	JGE         loop92
+
+done93:
+	TESTQ       R11, R11
+	JZ          done94
+	MOVQ        $-1, R12
+	BZHIQ       R11, R12, R12
+	KMOVW       R12, K1
+	VMOVUPD.Z   (CX)(R10*8), K1, Z4
+	VMOVUPD.Z   (SI)(R10*8), K1, Z5
+	VMOVUPD.Z   (R8)(R10*8), K1, Z6
+	VFMADD231PD Z4, Z5, Z2
+	VFMADD231PD Z4, Z0, Z6
+	VMOVUPD     Z6, K1, (R8)(R10*8)
+	VMOVUPD.Z   (DI)(R10*8), K1, Z0
+	VMOVUPD.Z   (R9)(R10*8), K1, Z5
+	VFMADD231PD Z4, Z0, Z3
+	VFMADD231PD Z4, Z1, Z5
+	VMOVUPD     Z5, K1, (R9)(R10*8)
+
+done94:
+	MOVQ          y_base+0(FP), SI
+	MOVQ          yStride+48(FP), DI
+	SHLQ          $0x03, DI
+	LEAQ          (SI)(DI*1), DI
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y2
+	VEXTRACTF64X2 $0x01, Y2, X0
+	VADDPD        X0, X2, X2
+	VUNPCKHPD     X2, X2, X0
+	VADDPD        X0, X2, X2
+	VMOVSD        X2, (SI)(AX*1)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y3
+	VEXTRACTF64X2 $0x01, Y3, X0
+	VADDPD        X0, X3, X3
+	VUNPCKHPD     X3, X3, X0
+	VADDPD        X0, X3, X3
+	VMOVSD        X3, (DI)(AX*1)
+	ADDQ          $+8, AX
+	LEAQ          (CX)(DX*1), CX
+	SUBQ          $+1, BX
+	CMPQ          BX, $+1
+	JGE           loop90
+
+done91:
+	VZEROUPPER
+	RET
+
 // func sparseRowsAVX512(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·sparseRowsAVX512(SB), NOSPLIT, $0-128
 	MOVQ y_base+0(FP), AX
-	MOVQ start_base+24(FP), CX
-	MOVQ x_base+96(FP), DX
-	MOVQ columns_base+48(FP), BX
-	MOVQ values_base+72(FP), SI
+	MOVQ values_base+72(FP), CX
+	MOVQ x_len+104(FP), DX
+	CMPQ DX, $+524288
+	JG   large95
+	CMPQ width+120(FP), $+4
+	JNE  case98
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
 	MOVQ columns_len+56(FP), DI
 	MOVQ start_len+32(FP), R8
 	DECQ DI
 	DECQ R8
-	MOVQ (CX), R9
-	CMPQ width+120(FP), $+4
-	JNE  case86
+	MOVQ (DX), DI
 
-loop87:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done89
+loop99:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done101
 
-loop88:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x02, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x02, R11
-	VFMADD231PD  (DX)(R11*8), Y1, Y0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop88
+loop100:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x02, R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVUPD      (BX)(R10*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop100
 
-done89:
+done101:
 	VMOVUPD Y0, (AX)
 	ADDQ    $+32, AX
-	ADDQ    $+8, CX
+	ADDQ    $+8, DX
 	DECQ    R8
-	JNZ     loop87
-	JMP     done85
+	JNZ     loop99
+	JMP     done97
 
-case86:
+case98:
 	CMPQ width+120(FP), $+3
-	JNE  case90
-	JMP  done85
+	JNE  case102
+	JMP  done97
 
-case90:
+case102:
 	CMPQ width+120(FP), $+2
-	JNE  case91
+	JNE  case103
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
 
-loop92:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done94
+loop104:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done106
 
-loop93:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	SHLQ         $0x01, R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	SHLQ         $0x01, R11
-	VFMADD231PD  (DX)(R11*8), X1, X0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop93
+loop105:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x01, R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVUPD      (BX)(R10*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop105
 
-done94:
+done106:
 	VMOVUPD X0, (AX)
 	ADDQ    $+16, AX
-	ADDQ    $+8, CX
+	ADDQ    $+8, DX
 	DECQ    R8
-	JNZ     loop92
-	JMP     done85
+	JNZ     loop104
+	JMP     done97
 
-case91:
-loop95:
-	VXORPD Y0, Y0, Y0
-	MOVQ   8(CX), R10
-	CMPQ   R9, R10
-	JGE    done97
+case103:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
 
-loop96:
-	LEAQ         48(R9), R11
-	CMPQ         R11, DI
-	CMOVQGT      DI, R11
-	MOVLQZX      (BX)(R11*4), R11
-	PREFETCHT0   (DX)(R11*8)
-	VBROADCASTSD (SI)(R9*8), Y1
-	MOVLQZX      (BX)(R9*4), R11
-	VFMADD231SD  (DX)(R11*8), X1, X0
-	INCQ         R9
-	CMPQ         R9, R10
-	JL           loop96
+loop107:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       DI, R9
+	JGE        done109
 
-done97:
+loop108:
+	MOVLQZX      (SI)(DI*4), R10
+	VBROADCASTSD (CX)(DI*8), Y1
+	VMOVSD       (BX)(R10*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop108
+
+done109:
 	VMOVSD X0, (AX)
 	ADDQ   $+8, AX
-	ADDQ   $+8, CX
+	ADDQ   $+8, DX
 	DECQ   R8
-	JNZ    loop95
+	JNZ    loop107
 
-done85:
+done97:
+	JMP done96
+
+large95:
+	CMPQ width+120(FP), $+4
+	JNE  case111
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop112:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done114
+
+loop113:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x02, R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVUPD      (BX)(R11*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop113
+
+done114:
+	VMOVUPD Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+8, DX
+	DECQ    R8
+	JNZ     loop112
+	JMP     done110
+
+case111:
+	CMPQ width+120(FP), $+3
+	JNE  case115
+	JMP  done110
+
+case115:
+	CMPQ width+120(FP), $+2
+	JNE  case116
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop117:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done119
+
+loop118:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x01, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x01, R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVUPD      (BX)(R11*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop118
+
+done119:
+	VMOVUPD X0, (AX)
+	ADDQ    $+16, AX
+	ADDQ    $+8, DX
+	DECQ    R8
+	JNZ     loop117
+	JMP     done110
+
+case116:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop120:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VXORPD     Y0, Y0, Y0
+	CMPQ       R9, R10
+	JGE        done122
+
+loop121:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	VBROADCASTSD (CX)(R9*8), Y1
+	VMOVSD       (BX)(R11*8), X2
+	VFMADD231PD  Y2, Y1, Y0
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop121
+
+done122:
+	VMOVSD X0, (AX)
+	ADDQ   $+8, AX
+	ADDQ   $+8, DX
+	DECQ   R8
+	JNZ    loop120
+
+done110:
+done96:
+	VZEROUPPER
+	RET
+
+// func sampleRowsAVX512(y []float64, start []int, columns []int32, values []float64, x []float64, width int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·sampleRowsAVX512(SB), NOSPLIT, $0-128
+	MOVQ y_base+0(FP), AX
+	MOVQ values_base+72(FP), CX
+	MOVQ x_len+104(FP), DX
+	CMPQ DX, $+524288
+	JG   large123
+	CMPQ width+120(FP), $+4
+	JNE  case126
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop127:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVUPD    (AX), Y0
+	CMPQ       DI, R9
+	JGE        done129
+
+loop128:
+	MOVLQZX      (SI)(DI*4), R10
+	SHLQ         $0x02, R10
+	VMOVUPD      (BX)(R10*8), Y1
+	VMULPD       Y0, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       (CX)(DI*8), X1, X1
+	VMOVSD       X1, (CX)(DI*8)
+	INCQ         DI
+	CMPQ         DI, R9
+	JL           loop128
+
+done129:
+	ADDQ $+32, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop127
+	JMP  done125
+
+case126:
+	CMPQ width+120(FP), $+3
+	JNE  case130
+	JMP  done125
+
+case130:
+	CMPQ width+120(FP), $+2
+	JNE  case131
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop132:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVUPD    (AX), X0
+	CMPQ       DI, R9
+	JGE        done134
+
+loop133:
+	MOVLQZX   (SI)(DI*4), R10
+	SHLQ      $0x01, R10
+	VMOVUPD   (BX)(R10*8), X1
+	VMULPD    Y0, Y1, Y1
+	VUNPCKHPD X1, X1, X2
+	VADDSD    X2, X1, X1
+	VADDSD    (CX)(DI*8), X1, X1
+	VMOVSD    X1, (CX)(DI*8)
+	INCQ      DI
+	CMPQ      DI, R9
+	JL        loop133
+
+done134:
+	ADDQ $+16, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop132
+	JMP  done125
+
+case131:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), DI
+
+loop135:
+	MOVQ       8(DX), R9
+	PREFETCHT0 2048(CX)(DI*8)
+	PREFETCHT0 2048(SI)(DI*4)
+	PREFETCHT0 2112(CX)(DI*8)
+	PREFETCHT0 2112(SI)(DI*4)
+	PREFETCHT0 2176(CX)(DI*8)
+	PREFETCHT0 2240(CX)(DI*8)
+	VMOVSD     (AX), X0
+	CMPQ       DI, R9
+	JGE        done137
+
+loop136:
+	MOVLQZX   (SI)(DI*4), R10
+	VMOVSD    (BX)(R10*8), X1
+	VMULPD    Y0, Y1, Y1
+	VUNPCKHPD X1, X1, X2
+	VADDSD    X2, X1, X1
+	VADDSD    (CX)(DI*8), X1, X1
+	VMOVSD    X1, (CX)(DI*8)
+	INCQ      DI
+	CMPQ      DI, R9
+	JL        loop136
+
+done137:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop135
+
+done125:
+	JMP done124
+
+large123:
+	CMPQ width+120(FP), $+4
+	JNE  case139
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop140:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVUPD    (AX), Y0
+	CMPQ       R9, R10
+	JGE        done142
+
+loop141:
+	LEAQ         96(R9), R11
+	CMPQ         R11, DI
+	CMOVQGT      DI, R11
+	MOVLQZX      (SI)(R11*4), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (BX)(R11*8)
+	MOVLQZX      (SI)(R9*4), R11
+	SHLQ         $0x02, R11
+	VMOVUPD      (BX)(R11*8), Y1
+	VMULPD       Y0, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VADDSD       (CX)(R9*8), X1, X1
+	VMOVSD       X1, (CX)(R9*8)
+	INCQ         R9
+	CMPQ         R9, R10
+	JL           loop141
+
+done142:
+	ADDQ $+32, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop140
+	JMP  done138
+
+case139:
+	CMPQ width+120(FP), $+3
+	JNE  case143
+	JMP  done138
+
+case143:
+	CMPQ width+120(FP), $+2
+	JNE  case144
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop145:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVUPD    (AX), X0
+	CMPQ       R9, R10
+	JGE        done147
+
+loop146:
+	LEAQ       96(R9), R11
+	CMPQ       R11, DI
+	CMOVQGT    DI, R11
+	MOVLQZX    (SI)(R11*4), R11
+	SHLQ       $0x01, R11
+	PREFETCHT0 (BX)(R11*8)
+	MOVLQZX    (SI)(R9*4), R11
+	SHLQ       $0x01, R11
+	VMOVUPD    (BX)(R11*8), X1
+	VMULPD     Y0, Y1, Y1
+	VUNPCKHPD  X1, X1, X2
+	VADDSD     X2, X1, X1
+	VADDSD     (CX)(R9*8), X1, X1
+	VMOVSD     X1, (CX)(R9*8)
+	INCQ       R9
+	CMPQ       R9, R10
+	JL         loop146
+
+done147:
+	ADDQ $+16, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop145
+	JMP  done138
+
+case144:
+	MOVQ start_base+24(FP), DX
+	MOVQ x_base+96(FP), BX
+	MOVQ columns_base+48(FP), SI
+	MOVQ columns_len+56(FP), DI
+	MOVQ start_len+32(FP), R8
+	DECQ DI
+	DECQ R8
+	MOVQ (DX), R9
+
+loop148:
+	MOVQ       8(DX), R10
+	PREFETCHT0 2048(CX)(R9*8)
+	PREFETCHT0 2048(SI)(R9*4)
+	PREFETCHT0 2112(CX)(R9*8)
+	PREFETCHT0 2112(SI)(R9*4)
+	PREFETCHT0 2176(CX)(R9*8)
+	PREFETCHT0 2240(CX)(R9*8)
+	VMOVSD     (AX), X0
+	CMPQ       R9, R10
+	JGE        done150
+
+loop149:
+	LEAQ       96(R9), R11
+	CMPQ       R11, DI
+	CMOVQGT    DI, R11
+	MOVLQZX    (SI)(R11*4), R11
+	PREFETCHT0 (BX)(R11*8)
+	MOVLQZX    (SI)(R9*4), R11
+	VMOVSD     (BX)(R11*8), X1
+	VMULPD     Y0, Y1, Y1
+	VUNPCKHPD  X1, X1, X2
+	VADDSD     X2, X1, X1
+	VADDSD     (CX)(R9*8), X1, X1
+	VMOVSD     X1, (CX)(R9*8)
+	INCQ       R9
+	CMPQ       R9, R10
+	JL         loop149
+
+done150:
+	ADDQ $+8, AX
+	ADDQ $+8, DX
+	DECQ R8
+	JNZ  loop148
+
+done138:
+done124:
 	VZEROUPPER
 	RET
 
@@ -1668,9 +2414,9 @@ TEXT ·matVecAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ y_len+8(FP), DI
 	CMPQ DI, $+4
-	JL   done99
+	JL   done152
 
-loop98:
+loop151:
 	LEAQ   (BX)(SI*1), R8
 	LEAQ   (R8)(SI*1), R9
 	LEAQ   (R9)(SI*1), R10
@@ -1681,9 +2427,9 @@ loop98:
 	MOVQ   DX, R12
 	XORQ   R11, R11
 	CMPQ   R12, $+8
-	JL     done101
+	JL     done154
 
-loop100:
+loop153:
 	VMOVUPD     (AX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -1696,11 +2442,11 @@ loop100:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop100
+	JGE         loop153
 
-done101:
+done154:
 	TESTQ       R12, R12
-	JZ          done102
+	JZ          done155
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1714,7 +2460,7 @@ done101:
 	VMOVUPD.Z   (R10)(R11*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done102:
+done155:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -1747,31 +2493,31 @@ done102:
 	LEAQ          (BX)(SI*4), BX
 	SUBQ          $+4, DI
 	CMPQ          DI, $+4
-	JGE           loop98
+	JGE           loop151
 
-done99:
+done152:
 	CMPQ DI, $+1
-	JL   done104
+	JL   done157
 
-loop103:
+loop156:
 	VXORPD Z0, Z0, Z0
 	MOVQ   DX, R9
 	XORQ   R8, R8
 	CMPQ   R9, $+8
-	JL     done106
+	JL     done159
 
-loop105:
+loop158:
 	VMOVUPD     (AX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop105
+	JGE         loop158
 
-done106:
+done159:
 	TESTQ       R9, R9
-	JZ          done107
+	JZ          done160
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1779,7 +2525,7 @@ done106:
 	VMOVUPD.Z   (BX)(R8*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done107:
+done160:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -1791,9 +2537,9 @@ done107:
 	LEAQ          (BX)(SI*1), BX
 	SUBQ          $+1, DI
 	CMPQ          DI, $+1
-	JGE           loop103
+	JGE           loop156
 
-done104:
+done157:
 	VZEROUPPER
 	RET
 
@@ -1808,9 +2554,9 @@ TEXT ·addVecMatAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ x_len+32(FP), DI
 	CMPQ DI, $+4
-	JL   done109
+	JL   done162
 
-loop108:
+loop161:
 	LEAQ         (BX)(SI*1), R8
 	LEAQ         (R8)(SI*1), R9
 	LEAQ         (R9)(SI*1), R10
@@ -1821,9 +2567,9 @@ loop108:
 	MOVQ         DX, R12
 	XORQ         R11, R11
 	CMPQ         R12, $+8
-	JL           done111
+	JL           done164
 
-loop110:
+loop163:
 	VMOVUPD     (CX)(R11*8), Z4
 	VMOVUPD     (BX)(R11*8), Z5
 	VFMADD231PD Z5, Z0, Z4
@@ -1837,11 +2583,11 @@ loop110:
 	ADDQ        $+8, R11
 	SUBQ        $+8, R12
 	CMPQ        R12, $+8
-	JGE         loop110
+	JGE         loop163
 
-done111:
+done164:
 	TESTQ       R12, R12
-	JZ          done112
+	JZ          done165
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1856,25 +2602,25 @@ done111:
 	VFMADD231PD Z0, Z3, Z4
 	VMOVUPD     Z4, K1, (CX)(R11*8)
 
-done112:
+done165:
 	ADDQ $+32, AX
 	LEAQ (BX)(SI*4), BX
 	SUBQ $+4, DI
 	CMPQ DI, $+4
-	JGE  loop108
+	JGE  loop161
 
-done109:
+done162:
 	CMPQ DI, $+1
-	JL   done114
+	JL   done167
 
-loop113:
+loop166:
 	VBROADCASTSD (AX), Z0
 	MOVQ         DX, R9
 	XORQ         R8, R8
 	CMPQ         R9, $+8
-	JL           done116
+	JL           done169
 
-loop115:
+loop168:
 	VMOVUPD     (CX)(R8*8), Z1
 	VMOVUPD     (BX)(R8*8), Z2
 	VFMADD231PD Z2, Z0, Z1
@@ -1882,11 +2628,11 @@ loop115:
 	ADDQ        $+8, R8
 	SUBQ        $+8, R9
 	CMPQ        R9, $+8
-	JGE         loop115
+	JGE         loop168
 
-done116:
+done169:
 	TESTQ       R9, R9
-	JZ          done117
+	JZ          done170
 	MOVQ        $-1, R10
 	BZHIQ       R9, R10, R10
 	KMOVW       R10, K1
@@ -1895,14 +2641,14 @@ done116:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(R8*8)
 
-done117:
+done170:
 	ADDQ $+8, AX
 	LEAQ (BX)(SI*1), BX
 	SUBQ $+1, DI
 	CMPQ DI, $+1
-	JGE  loop113
+	JGE  loop166
 
-done114:
+done167:
 	VZEROUPPER
 	RET
 
@@ -1914,9 +2660,9 @@ TEXT ·reflectLeftAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+64
-	JL   done119
+	JL   done172
 
-loop118:
+loop171:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -1929,7 +2675,7 @@ loop118:
 	MOVQ   v_base+40(FP), SI
 	MOVQ   v_len+48(FP), DI
 
-loop120:
+loop173:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1950,7 +2696,7 @@ loop120:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop120
+	JNZ          loop173
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -1964,7 +2710,7 @@ loop120:
 	MOVQ         v_base+40(FP), SI
 	MOVQ         v_len+48(FP), DI
 
-loop121:
+loop174:
 	VBROADCASTSD (SI), Z8
 	VMOVUPD      (BX), Z9
 	VMOVUPD      64(BX), Z10
@@ -1993,17 +2739,17 @@ loop121:
 	ADDQ         CX, BX
 	ADDQ         $+8, SI
 	DECQ         DI
-	JNZ          loop121
+	JNZ          loop174
 	ADDQ         $+512, AX
 	SUBQ         $+64, DX
 	CMPQ         DX, $+64
-	JGE          loop118
+	JGE          loop171
 
-done119:
+done172:
 	TESTQ  DX, DX
-	JZ     done122
+	JZ     done175
 	CMPQ   DX, $+8
-	JG     wider123
+	JG     wider176
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2012,20 +2758,20 @@ done119:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop124:
+loop177:
 	VBROADCASTSD (BX), Z1
 	VMOVUPD.Z    (DX), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop124
+	JNZ          loop177
 	VBROADCASTSD tau+64(FP), Z1
 	VMULPD       Z1, Z0, Z0
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop125:
+loop178:
 	VBROADCASTSD (DX), Z1
 	VMOVUPD.Z    (AX), K1, Z2
 	VFNMADD231PD Z0, Z1, Z2
@@ -2033,13 +2779,13 @@ loop125:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop125
-	JMP          done122
+	JNZ          loop178
+	JMP          done175
 
-wider123:
+wider176:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider126
+	JG     wider179
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2049,7 +2795,7 @@ wider123:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop127:
+loop180:
 	VBROADCASTSD (BX), Z2
 	VMOVUPD      (DX), Z3
 	VMOVUPD.Z    64(DX), K1, Z4
@@ -2058,14 +2804,14 @@ loop127:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop127
+	JNZ          loop180
 	VBROADCASTSD tau+64(FP), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop128:
+loop181:
 	VBROADCASTSD (DX), Z2
 	VMOVUPD      (AX), Z3
 	VMOVUPD.Z    64(AX), K1, Z4
@@ -2076,13 +2822,13 @@ loop128:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop128
-	JMP          done122
+	JNZ          loop181
+	JMP          done175
 
-wider126:
+wider179:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider129
+	JG     wider182
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2093,7 +2839,7 @@ wider126:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop130:
+loop183:
 	VBROADCASTSD (BX), Z3
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
@@ -2104,7 +2850,7 @@ loop130:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop130
+	JNZ          loop183
 	VBROADCASTSD tau+64(FP), Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
@@ -2112,7 +2858,7 @@ loop130:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop131:
+loop184:
 	VBROADCASTSD (DX), Z3
 	VMOVUPD      (AX), Z4
 	VMOVUPD      64(AX), Z5
@@ -2126,13 +2872,13 @@ loop131:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop131
-	JMP          done122
+	JNZ          loop184
+	JMP          done175
 
-wider129:
+wider182:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider132
+	JG     wider185
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2144,7 +2890,7 @@ wider129:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop133:
+loop186:
 	VBROADCASTSD (BX), Z4
 	VMOVUPD      (DX), Z5
 	VMOVUPD      64(DX), Z6
@@ -2157,7 +2903,7 @@ loop133:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop133
+	JNZ          loop186
 	VBROADCASTSD tau+64(FP), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
@@ -2166,7 +2912,7 @@ loop133:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop134:
+loop187:
 	VBROADCASTSD (DX), Z4
 	VMOVUPD      (AX), Z5
 	VMOVUPD      64(AX), Z6
@@ -2183,13 +2929,13 @@ loop134:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop134
-	JMP          done122
+	JNZ          loop187
+	JMP          done175
 
-wider132:
+wider185:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider135
+	JG     wider188
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2202,7 +2948,7 @@ wider132:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop136:
+loop189:
 	VBROADCASTSD (BX), Z5
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
@@ -2217,7 +2963,7 @@ loop136:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop136
+	JNZ          loop189
 	VBROADCASTSD tau+64(FP), Z5
 	VMULPD       Z5, Z0, Z0
 	VMULPD       Z5, Z1, Z1
@@ -2227,7 +2973,7 @@ loop136:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop137:
+loop190:
 	VBROADCASTSD (DX), Z5
 	VMOVUPD      (AX), Z6
 	VMOVUPD      64(AX), Z7
@@ -2247,13 +2993,13 @@ loop137:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop137
-	JMP          done122
+	JNZ          loop190
+	JMP          done175
 
-wider135:
+wider188:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider138
+	JG     wider191
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2267,7 +3013,7 @@ wider135:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop139:
+loop192:
 	VBROADCASTSD (BX), Z6
 	VMOVUPD      (DX), Z7
 	VMOVUPD      64(DX), Z8
@@ -2284,7 +3030,7 @@ loop139:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop139
+	JNZ          loop192
 	VBROADCASTSD tau+64(FP), Z6
 	VMULPD       Z6, Z0, Z0
 	VMULPD       Z6, Z1, Z1
@@ -2295,7 +3041,7 @@ loop139:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop140:
+loop193:
 	VBROADCASTSD (DX), Z6
 	VMOVUPD      (AX), Z7
 	VMOVUPD      64(AX), Z8
@@ -2318,13 +3064,13 @@ loop140:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop140
-	JMP          done122
+	JNZ          loop193
+	JMP          done175
 
-wider138:
+wider191:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider141
+	JG     wider194
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2339,7 +3085,7 @@ wider138:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop142:
+loop195:
 	VBROADCASTSD (BX), Z7
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
@@ -2358,7 +3104,7 @@ loop142:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop142
+	JNZ          loop195
 	VBROADCASTSD tau+64(FP), Z7
 	VMULPD       Z7, Z0, Z0
 	VMULPD       Z7, Z1, Z1
@@ -2370,7 +3116,7 @@ loop142:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop143:
+loop196:
 	VBROADCASTSD (DX), Z7
 	VMOVUPD      (AX), Z8
 	VMOVUPD      64(AX), Z9
@@ -2396,13 +3142,13 @@ loop143:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop143
-	JMP          done122
+	JNZ          loop196
+	JMP          done175
 
-wider141:
+wider194:
 	SUBQ   $+8, DX
 	CMPQ   DX, $+8
-	JG     wider144
+	JG     wider197
 	MOVQ   $-1, BX
 	BZHIQ  DX, BX, BX
 	KMOVW  BX, K1
@@ -2418,7 +3164,7 @@ wider141:
 	MOVQ   v_base+40(FP), BX
 	MOVQ   v_len+48(FP), SI
 
-loop145:
+loop198:
 	VBROADCASTSD (BX), Z8
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
@@ -2439,7 +3185,7 @@ loop145:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop145
+	JNZ          loop198
 	VBROADCASTSD tau+64(FP), Z8
 	VMULPD       Z8, Z0, Z0
 	VMULPD       Z8, Z1, Z1
@@ -2452,7 +3198,7 @@ loop145:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop146:
+loop199:
 	VBROADCASTSD (DX), Z8
 	VMOVUPD      (AX), Z9
 	VMOVUPD      64(AX), Z10
@@ -2481,13 +3227,13 @@ loop146:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop146
-	JMP          done122
+	JNZ          loop199
+	JMP          done175
 
-wider144:
+wider197:
 	SUBQ $+8, DX
 
-done122:
+done175:
 	VZEROUPPER
 	RET
 
@@ -2501,9 +3247,9 @@ TEXT ·reflectRightAVX512(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done148
+	JL   done201
 
-loop147:
+loop200:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -2514,9 +3260,9 @@ loop147:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+8
-	JL     done150
+	JL     done203
 
-loop149:
+loop202:
 	VMOVUPD     (AX)(R10*8), Z4
 	VMOVUPD     (DX)(R10*8), Z5
 	VFMADD231PD Z5, Z4, Z0
@@ -2529,11 +3275,11 @@ loop149:
 	ADDQ        $+8, R10
 	SUBQ        $+8, R11
 	CMPQ        R11, $+8
-	JGE         loop149
+	JGE         loop202
 
-done150:
+done203:
 	TESTQ       R11, R11
-	JZ          done151
+	JZ          done204
 	MOVQ        $-1, R12
 	BZHIQ       R11, R12, R12
 	KMOVW       R12, K1
@@ -2547,7 +3293,7 @@ done150:
 	VMOVUPD.Z   (R9)(R10*8), K1, Z5
 	VFMADD231PD Z5, Z4, Z3
 
-done151:
+done204:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X4
@@ -2583,9 +3329,9 @@ done151:
 	MOVQ          CX, R11
 	XORQ          R10, R10
 	CMPQ          R11, $+8
-	JL            done153
+	JL            done206
 
-loop152:
+loop205:
 	VMOVUPD      (AX)(R10*8), Z4
 	VMOVUPD      (DX)(R10*8), Z5
 	VMOVUPD      (DI)(R10*8), Z6
@@ -2602,11 +3348,11 @@ loop152:
 	ADDQ         $+8, R10
 	SUBQ         $+8, R11
 	CMPQ         R11, $+8
-	JGE          loop152
+	JGE          loop205
 
-done153:
+done206:
 	TESTQ        R11, R11
-	JZ           done154
+	JZ           done207
 	MOVQ         $-1, R12
 	BZHIQ        R11, R12, R12
 	KMOVW        R12, K1
@@ -2624,35 +3370,35 @@ done153:
 	VFNMADD231PD Z4, Z3, Z8
 	VMOVUPD      Z8, K1, (R9)(R10*8)
 
-done154:
+done207:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop147
+	JGE  loop200
 
-done148:
+done201:
 	CMPQ SI, $+1
-	JL   done156
+	JL   done209
 
-loop155:
+loop208:
 	VXORPD Z0, Z0, Z0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+8
-	JL     done158
+	JL     done211
 
-loop157:
+loop210:
 	VMOVUPD     (AX)(DI*8), Z1
 	VMOVUPD     (DX)(DI*8), Z2
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        $+8, DI
 	SUBQ        $+8, R8
 	CMPQ        R8, $+8
-	JGE         loop157
+	JGE         loop210
 
-done158:
+done211:
 	TESTQ       R8, R8
-	JZ          done159
+	JZ          done212
 	MOVQ        $-1, R9
 	BZHIQ       R8, R9, R9
 	KMOVW       R9, K1
@@ -2660,7 +3406,7 @@ done158:
 	VMOVUPD.Z   (DX)(DI*8), K1, Z2
 	VFMADD231PD Z2, Z1, Z0
 
-done159:
+done212:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
 	VEXTRACTF64X2 $0x01, Y0, X1
@@ -2672,9 +3418,9 @@ done159:
 	MOVQ          CX, R8
 	XORQ          DI, DI
 	CMPQ          R8, $+8
-	JL            done161
+	JL            done214
 
-loop160:
+loop213:
 	VMOVUPD      (AX)(DI*8), Z1
 	VMOVUPD      (DX)(DI*8), Z2
 	VFNMADD231PD Z1, Z0, Z2
@@ -2682,11 +3428,11 @@ loop160:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop160
+	JGE          loop213
 
-done161:
+done214:
 	TESTQ        R8, R8
-	JZ           done162
+	JZ           done215
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -2695,13 +3441,13 @@ done161:
 	VFNMADD231PD Z1, Z0, Z2
 	VMOVUPD      Z2, K1, (DX)(DI*8)
 
-done162:
+done215:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop155
+	JGE  loop208
 
-done156:
+done209:
 	VZEROUPPER
 	RET
 
@@ -2714,7 +3460,7 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         cols+32(FP), DX
 	MOVQ         q+48(FP), BX
 	CMPQ         order+40(FP), $+4
-	JNE          case164
+	JNE          case217
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2737,9 +3483,9 @@ TEXT ·mixRowsAVX512(SB), NOSPLIT, $0-56
 	MOVQ         DX, DI
 	XORQ         DX, DX
 	CMPQ         DI, $+8
-	JL           done166
+	JL           done219
 
-loop165:
+loop218:
 	VMOVUPD     (AX)(DX*8), Z16
 	VMOVUPD     (BX)(DX*8), Z17
 	VMOVUPD     (SI)(DX*8), Z18
@@ -2767,11 +3513,11 @@ loop165:
 	ADDQ        $+8, DX
 	SUBQ        $+8, DI
 	CMPQ        DI, $+8
-	JGE         loop165
+	JGE         loop218
 
-done166:
+done219:
 	TESTQ       DI, DI
-	JZ          done167
+	JZ          done220
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
 	KMOVW       R8, K1
@@ -2800,12 +3546,12 @@ done166:
 	VFMADD231PD Z19, Z15, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done167:
-	JMP done163
+done220:
+	JMP done216
 
-case164:
+case217:
 	CMPQ         order+40(FP), $+3
-	JNE          case168
+	JNE          case221
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 16(BX), Z2
@@ -2820,9 +3566,9 @@ case164:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+8
-	JL           done170
+	JL           done223
 
-loop169:
+loop222:
 	VMOVUPD     (AX)(DX*8), Z9
 	VMOVUPD     (BX)(DX*8), Z10
 	VMOVUPD     (CX)(DX*8), Z11
@@ -2841,11 +3587,11 @@ loop169:
 	ADDQ        $+8, DX
 	SUBQ        $+8, SI
 	CMPQ        SI, $+8
-	JGE         loop169
+	JGE         loop222
 
-done170:
+done223:
 	TESTQ       SI, SI
-	JZ          done171
+	JZ          done224
 	MOVQ        $-1, DI
 	BZHIQ       SI, DI, DI
 	KMOVW       DI, K1
@@ -2865,10 +3611,10 @@ done170:
 	VFMADD231PD Z11, Z8, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done171:
-	JMP done163
+done224:
+	JMP done216
 
-case168:
+case221:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD 8(BX), Z1
 	VBROADCASTSD 32(BX), Z2
@@ -2877,9 +3623,9 @@ case168:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+8
-	JL           done173
+	JL           done226
 
-loop172:
+loop225:
 	VMOVUPD     (AX)(DX*8), Z4
 	VMOVUPD     (CX)(DX*8), Z5
 	VMULPD      Z4, Z0, Z6
@@ -2891,11 +3637,11 @@ loop172:
 	ADDQ        $+8, DX
 	SUBQ        $+8, BX
 	CMPQ        BX, $+8
-	JGE         loop172
+	JGE         loop225
 
-done173:
+done226:
 	TESTQ       BX, BX
-	JZ          done174
+	JZ          done227
 	MOVQ        $-1, SI
 	BZHIQ       BX, SI, SI
 	KMOVW       SI, K1
@@ -2908,8 +3654,8 @@ done173:
 	VFMADD231PD Z5, Z3, Z0
 	VMOVUPD     Z0, K1, (CX)(DX*8)
 
-done174:
-done163:
+done227:
+done216:
 	VZEROUPPER
 	RET
 
@@ -2922,7 +3668,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case176
+	JNE         case229
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2944,7 +3690,7 @@ TEXT ·mixColsAVX512(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop177:
+loop230:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -2956,12 +3702,12 @@ loop177:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop177
-	JMP          done175
+	JNZ          loop230
+	JMP          done228
 
-case176:
+case229:
 	CMPQ        order+40(FP), $+3
-	JNE         case178
+	JNE         case231
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -2975,7 +3721,7 @@ case176:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop179:
+loop232:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -2987,16 +3733,16 @@ loop179:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop179
-	JMP          done175
+	JNZ          loop232
+	JMP          done228
 
-case178:
+case231:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop180:
+loop233:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -3004,9 +3750,9 @@ loop180:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop180
+	JNZ          loop233
 
-done175:
+done228:
 	VZEROUPPER
 	RET
 
@@ -3028,9 +3774,9 @@ TEXT ·bulgeStepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+8
-	JL           done182
+	JL           done235
 
-loop181:
+loop234:
 	VMOVUPD      (DX)(DI*8), Z5
 	VMOVUPD      (BX)(DI*8), Z6
 	VMOVUPD      (SI)(DI*8), Z7
@@ -3046,11 +3792,11 @@ loop181:
 	ADDQ         $+8, DI
 	SUBQ         $+8, R8
 	CMPQ         R8, $+8
-	JGE          loop181
+	JGE          loop234
 
-done182:
+done235:
 	TESTQ        R8, R8
-	JZ           done183
+	JZ           done236
 	MOVQ         $-1, R9
 	BZHIQ        R8, R9, R9
 	KMOVW        R9, K1
@@ -3067,7 +3813,7 @@ done182:
 	VMOVUPD      Z6, K1, (BX)(DI*8)
 	VMOVUPD      Z7, K1, (SI)(DI*8)
 
-done183:
+done236:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -3085,7 +3831,7 @@ done183:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop184:
+loop237:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -3097,7 +3843,7 @@ loop184:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop184
+	JNZ          loop237
 	VZEROUPPER
 	RET
 
@@ -3109,9 +3855,9 @@ TEXT ·reflectChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done186
+	JL   done239
 
-loop185:
+loop238:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -3130,7 +3876,7 @@ loop185:
 	VMOVUPD 320(DI), Z11
 	MOVQ    chain_len+48(FP), DI
 
-loop187:
+loop240:
 	VMOVUPD      (R8), Z12
 	VMOVUPD      64(R8), Z13
 	VMOVUPD      128(R8), Z14
@@ -3200,7 +3946,7 @@ loop187:
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop187
+	JNZ          loop240
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -3218,13 +3964,13 @@ loop187:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop185
+	JGE          loop238
 
-done186:
+done239:
 	TESTQ     DX, DX
-	JZ        done188
+	JZ        done241
 	CMPQ      DX, $+8
-	JG        wider189
+	JG        wider242
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3235,7 +3981,7 @@ done186:
 	VMOVUPD.Z (BX), K1, Z1
 	MOVQ      chain_len+48(FP), BX
 
-loop190:
+loop243:
 	VMOVUPD.Z    (SI), K1, Z2
 	VMOVAPD      Z0, Z3
 	VBROADCASTSD 8(DX), Z4
@@ -3255,17 +4001,17 @@ loop190:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop190
+	JNZ          loop243
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider189:
+wider242:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider191
+	JG        wider244
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3278,7 +4024,7 @@ wider189:
 	VMOVUPD.Z 64(BX), K1, Z3
 	MOVQ      chain_len+48(FP), BX
 
-loop192:
+loop245:
 	VMOVUPD      (SI), Z4
 	VMOVUPD.Z    64(SI), K1, Z5
 	VMOVAPD      Z0, Z6
@@ -3308,19 +4054,19 @@ loop192:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop192
+	JNZ          loop245
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider191:
+wider244:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider193
+	JG        wider246
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3335,7 +4081,7 @@ wider191:
 	VMOVUPD.Z 128(BX), K1, Z5
 	MOVQ      chain_len+48(FP), BX
 
-loop194:
+loop247:
 	VMOVUPD      (SI), Z6
 	VMOVUPD      64(SI), Z7
 	VMOVUPD.Z    128(SI), K1, Z8
@@ -3375,7 +4121,7 @@ loop194:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop194
+	JNZ          loop247
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
@@ -3384,12 +4130,12 @@ loop194:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider193:
+wider246:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider195
+	JG        wider248
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3406,7 +4152,7 @@ wider193:
 	VMOVUPD.Z 192(BX), K1, Z7
 	MOVQ      chain_len+48(FP), BX
 
-loop196:
+loop249:
 	VMOVUPD      (SI), Z8
 	VMOVUPD      64(SI), Z9
 	VMOVUPD      128(SI), Z10
@@ -3456,7 +4202,7 @@ loop196:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop196
+	JNZ          loop249
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3467,12 +4213,12 @@ loop196:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider195:
+wider248:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider197
+	JG        wider250
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3491,7 +4237,7 @@ wider195:
 	VMOVUPD.Z 256(BX), K1, Z9
 	MOVQ      chain_len+48(FP), BX
 
-loop198:
+loop251:
 	VMOVUPD      (SI), Z10
 	VMOVUPD      64(SI), Z11
 	VMOVUPD      128(SI), Z12
@@ -3551,7 +4297,7 @@ loop198:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop198
+	JNZ          loop251
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3564,12 +4310,12 @@ loop198:
 	VMOVUPD      Z8, 192(AX)
 	VMOVUPD      Z9, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider197:
+wider250:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider199
+	JG        wider252
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3590,7 +4336,7 @@ wider197:
 	VMOVUPD.Z 320(BX), K1, Z11
 	MOVQ      chain_len+48(FP), BX
 
-loop200:
+loop253:
 	VMOVUPD      (SI), Z12
 	VMOVUPD      64(SI), Z13
 	VMOVUPD      128(SI), Z14
@@ -3660,7 +4406,7 @@ loop200:
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop200
+	JNZ          loop253
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -3675,12 +4421,12 @@ loop200:
 	VMOVUPD      Z10, 256(AX)
 	VMOVUPD      Z11, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done188
+	JMP          done241
 
-wider199:
+wider252:
 	SUBQ $+8, DX
 
-done188:
+done241:
 	VZEROUPPER
 	RET
 
@@ -3692,9 +4438,9 @@ TEXT ·rotateChainAVX512(SB), NOSPLIT, $0-64
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
 	CMPQ DX, $+48
-	JL   done202
+	JL   done255
 
-loop201:
+loop254:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -3706,7 +4452,7 @@ loop201:
 	VMOVUPD 320(SI), Z5
 	MOVQ    chain_len+48(FP), R8
 
-loop203:
+loop256:
 	VMOVUPD      (DI), Z6
 	VMOVUPD      64(DI), Z7
 	VMOVUPD      128(DI), Z8
@@ -3755,7 +4501,7 @@ loop203:
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop203
+	JNZ          loop256
 	VMOVUPD      Z0, (SI)
 	VMOVUPD      Z1, 64(SI)
 	VMOVUPD      Z2, 128(SI)
@@ -3766,13 +4512,13 @@ loop203:
 	ADDQ         $+384, AX
 	SUBQ         $+48, DX
 	CMPQ         DX, $+48
-	JGE          loop201
+	JGE          loop254
 
-done202:
+done255:
 	TESTQ     DX, DX
-	JZ        done204
+	JZ        done257
 	CMPQ      DX, $+8
-	JG        wider205
+	JG        wider258
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3781,7 +4527,7 @@ done202:
 	VMOVUPD.Z (AX), K1, Z0
 	MOVQ      chain_len+48(FP), SI
 
-loop206:
+loop259:
 	VMOVUPD.Z    (BX), K1, Z1
 	VBROADCASTSD (DX), Z2
 	VBROADCASTSD 8(DX), Z3
@@ -3795,15 +4541,15 @@ loop206:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop206
+	JNZ          loop259
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider205:
+wider258:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider207
+	JG        wider260
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3813,7 +4559,7 @@ wider205:
 	VMOVUPD.Z 64(AX), K1, Z1
 	MOVQ      chain_len+48(FP), SI
 
-loop208:
+loop261:
 	VMOVUPD      (BX), Z2
 	VMOVUPD.Z    64(BX), K1, Z3
 	VBROADCASTSD (DX), Z4
@@ -3834,16 +4580,16 @@ loop208:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop208
+	JNZ          loop261
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider207:
+wider260:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider209
+	JG        wider262
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3854,7 +4600,7 @@ wider207:
 	VMOVUPD.Z 128(AX), K1, Z2
 	MOVQ      chain_len+48(FP), SI
 
-loop210:
+loop263:
 	VMOVUPD      (BX), Z3
 	VMOVUPD      64(BX), Z4
 	VMOVUPD.Z    128(BX), K1, Z5
@@ -3882,17 +4628,17 @@ loop210:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop210
+	JNZ          loop263
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider209:
+wider262:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider211
+	JG        wider264
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3904,7 +4650,7 @@ wider209:
 	VMOVUPD.Z 192(AX), K1, Z3
 	MOVQ      chain_len+48(FP), SI
 
-loop212:
+loop265:
 	VMOVUPD      (BX), Z4
 	VMOVUPD      64(BX), Z5
 	VMOVUPD      128(BX), Z6
@@ -3939,18 +4685,18 @@ loop212:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop212
+	JNZ          loop265
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider211:
+wider264:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider213
+	JG        wider266
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -3963,7 +4709,7 @@ wider211:
 	VMOVUPD.Z 256(AX), K1, Z4
 	MOVQ      chain_len+48(FP), SI
 
-loop214:
+loop267:
 	VMOVUPD      (BX), Z5
 	VMOVUPD      64(BX), Z6
 	VMOVUPD      128(BX), Z7
@@ -4005,19 +4751,19 @@ loop214:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop214
+	JNZ          loop267
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	VMOVUPD      Z4, K1, 256(AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider213:
+wider266:
 	SUBQ      $+8, DX
 	CMPQ      DX, $+8
-	JG        wider215
+	JG        wider268
 	MOVQ      $-1, BX
 	BZHIQ     DX, BX, BX
 	KMOVW     BX, K1
@@ -4031,7 +4777,7 @@ wider213:
 	VMOVUPD.Z 320(AX), K1, Z5
 	MOVQ      chain_len+48(FP), SI
 
-loop216:
+loop269:
 	VMOVUPD      (BX), Z6
 	VMOVUPD      64(BX), Z7
 	VMOVUPD      128(BX), Z8
@@ -4080,7 +4826,7 @@ loop216:
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop216
+	JNZ          loop269
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
@@ -4088,12 +4834,12 @@ loop216:
 	VMOVUPD      Z4, 256(AX)
 	VMOVUPD      Z5, K1, 320(AX)
 	ADDQ         CX, AX
-	JMP          done204
+	JMP          done257
 
-wider215:
+wider268:
 	SUBQ $+8, DX
 
-done204:
+done257:
 	VZEROUPPER
 	RET
 
@@ -4109,13 +4855,13 @@ TEXT ·copyBlockAVX512(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop217:
+loop270:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+32
-	JL   done219
+	JL   done272
 
-loop218:
+loop271:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	VMOVUPD 64(CX)(R8*8), Z0
@@ -4127,34 +4873,34 @@ loop218:
 	ADDQ    $+32, R8
 	SUBQ    $+32, R9
 	CMPQ    R9, $+32
-	JGE     loop218
+	JGE     loop271
 
-done219:
+done272:
 	CMPQ R9, $+8
-	JL   done221
+	JL   done274
 
-loop220:
+loop273:
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD Z0, (AX)(R8*8)
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop220
+	JGE     loop273
 
-done221:
+done274:
 	TESTQ     R9, R9
-	JZ        done222
+	JZ        done275
 	MOVQ      $-1, R10
 	BZHIQ     R9, R10, R10
 	KMOVW     R10, K1
 	VMOVUPD.Z (CX)(R8*8), K1, Z0
 	VMOVUPD   Z0, K1, (AX)(R8*8)
 
-done222:
+done275:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop217
+	JNZ  loop270
 	VZEROUPPER
 	RET
 
@@ -4169,12 +4915,12 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+8, BX
 
-loop223:
+loop276:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+8, DI
 
-loop225:
+loop278:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -4242,21 +4988,75 @@ loop225:
 	VMOVUPD    Z0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done226
+	JE         done279
 	ADDQ       $+8, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop225
+	JMP        loop278
 
-done226:
+done279:
 	CMPQ    DX, BX
-	JE      done224
+	JE      done277
 	ADDQ    $+8, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop223
+	JMP     loop276
 
-done224:
+done277:
+	VZEROUPPER
+	RET
+
+// func transposePairsAVX512(rows int, cols int, dst []float64, dstStride int, src []float64, srcStride int)
+// Requires: AVX
+TEXT ·transposePairsAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+16(FP), AX
+	MOVQ src_base+48(FP), CX
+	MOVQ dstStride+40(FP), DX
+	SHLQ $0x03, DX
+	MOVQ srcStride+72(FP), BX
+	SHLQ $0x03, BX
+	CMPQ rows+0(FP), $+2
+	JNE  tall280
+	MOVQ cols+8(FP), SI
+	CMPQ SI, $+2
+	JL   done283
+
+loop282:
+	VMOVUPD   (CX), X0
+	VMOVUPD   (CX)(BX*1), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X1
+	VMOVUPD   X2, (AX)
+	VMOVUPD   X1, (AX)(DX*1)
+	ADDQ      $+16, CX
+	LEAQ      (AX)(DX*2), AX
+	SUBQ      $+2, SI
+	CMPQ      SI, $+2
+	JGE       loop282
+
+done283:
+	JMP done281
+
+tall280:
+	MOVQ rows+0(FP), SI
+	CMPQ SI, $+2
+	JL   done285
+
+loop284:
+	VMOVUPD   (CX), X0
+	VMOVUPD   (CX)(BX*1), X1
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X1
+	VMOVUPD   X2, (AX)
+	VMOVUPD   X1, (AX)(DX*1)
+	ADDQ      $+16, AX
+	LEAQ      (CX)(BX*2), CX
+	SUBQ      $+2, SI
+	CMPQ      SI, $+2
+	JGE       loop284
+
+done285:
+done281:
 	VZEROUPPER
 	RET
 
@@ -4275,11 +5075,11 @@ TEXT ·gemmRowsAVX512(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case228
+	JNE  case287
 	CMPQ R8, $+32
-	JL   done230
+	JL   done289
 
-loop229:
+loop288:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -4341,7 +5141,7 @@ loop229:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop231:
+loop290:
 	VMOVUPD      (R10), Z24
 	VMOVUPD      64(R10), Z25
 	VMOVUPD      128(R10), Z26
@@ -4380,10 +5180,10 @@ loop231:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop231
+	JNZ          loop290
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite232
+	JE           overwrite291
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -4463,9 +5263,9 @@ loop231:
 	VMOVUPD      Z22, 128(R9)
 	VMOVUPD      Z23, 192(R9)
 	ADDQ         DI, R9
-	JMP          done233
+	JMP          done292
 
-overwrite232:
+overwrite291:
 	MOVQ    SI, R9
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -4522,20 +5322,20 @@ overwrite232:
 	VMOVUPD Z23, 192(R9)
 	ADDQ    DI, R9
 
-done233:
+done292:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop229
+	JGE  loop288
 
-done230:
+done289:
 	TESTQ      R8, R8
-	JZ         done234
+	JZ         done293
 	CMPQ       R8, $+8
-	JG         wider235
+	JG         wider294
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4563,7 +5363,7 @@ done230:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop236:
+loop295:
 	VMOVUPD.Z    (DX), K1, Z6
 	VBROADCASTSD (R8), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -4581,10 +5381,10 @@ loop236:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop236
+	JNZ          loop295
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite237
+	JE           overwrite296
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -4610,9 +5410,9 @@ loop236:
 	VFMADD213PD  Z0, Z6, Z5
 	VMOVUPD      Z5, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done238
+	JMP          done297
 
-overwrite237:
+overwrite296:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -4633,13 +5433,13 @@ overwrite237:
 	VMOVUPD Z5, K1, (AX)
 	ADDQ    DI, AX
 
-done238:
-	JMP done234
+done297:
+	JMP done293
 
-wider235:
+wider294:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider239
+	JG         wider298
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4679,7 +5479,7 @@ wider235:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop240:
+loop299:
 	VMOVUPD      (DX), Z12
 	VMOVUPD.Z    64(DX), K1, Z13
 	VBROADCASTSD (R8), Z14
@@ -4704,10 +5504,10 @@ loop240:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop240
+	JNZ          loop299
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite241
+	JE           overwrite300
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -4751,9 +5551,9 @@ loop240:
 	VMOVUPD      Z10, (AX)
 	VMOVUPD      Z11, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done242
+	JMP          done301
 
-overwrite241:
+overwrite300:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -4786,13 +5586,13 @@ overwrite241:
 	VMOVUPD Z11, K1, 64(AX)
 	ADDQ    DI, AX
 
-done242:
-	JMP done234
+done301:
+	JMP done293
 
-wider239:
+wider298:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider243
+	JG         wider302
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -4844,7 +5644,7 @@ wider239:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop244:
+loop303:
 	VMOVUPD      (DX), Z18
 	VMOVUPD      64(DX), Z19
 	VMOVUPD.Z    128(DX), K1, Z20
@@ -4876,10 +5676,10 @@ loop244:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop244
+	JNZ          loop303
 	VBROADCASTSD alpha+24(FP), Z18
 	CMPB         add+144(FP), $0x00
-	JE           overwrite245
+	JE           overwrite304
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z19
 	VFMADD213PD  Z19, Z18, Z0
@@ -4941,9 +5741,9 @@ loop244:
 	VMOVUPD      Z16, 64(AX)
 	VMOVUPD      Z17, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done246
+	JMP          done305
 
-overwrite245:
+overwrite304:
 	MOVQ    SI, AX
 	VMULPD  Z18, Z0, Z0
 	VMULPD  Z18, Z1, Z1
@@ -4988,13 +5788,13 @@ overwrite245:
 	VMOVUPD Z17, K1, 128(AX)
 	ADDQ    DI, AX
 
-done246:
-	JMP done234
+done305:
+	JMP done293
 
-wider243:
+wider302:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider247
+	JG         wider306
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5058,7 +5858,7 @@ wider243:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop248:
+loop307:
 	VMOVUPD      (DX), Z24
 	VMOVUPD      64(DX), Z25
 	VMOVUPD      128(DX), Z26
@@ -5097,10 +5897,10 @@ loop248:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop248
+	JNZ          loop307
 	VBROADCASTSD alpha+24(FP), Z24
 	CMPB         add+144(FP), $0x00
-	JE           overwrite249
+	JE           overwrite308
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z25
 	VFMADD213PD  Z25, Z24, Z0
@@ -5180,9 +5980,9 @@ loop248:
 	VMOVUPD      Z22, 128(AX)
 	VMOVUPD      Z23, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done250
+	JMP          done309
 
-overwrite249:
+overwrite308:
 	MOVQ    SI, AX
 	VMULPD  Z24, Z0, Z0
 	VMULPD  Z24, Z1, Z1
@@ -5239,22 +6039,22 @@ overwrite249:
 	VMOVUPD Z23, K1, 192(AX)
 	ADDQ    DI, AX
 
-done250:
-	JMP done234
+done309:
+	JMP done293
 
-wider247:
+wider306:
 	SUBQ $+8, R8
 
-done234:
-	JMP done227
+done293:
+	JMP done286
 
-case228:
+case287:
 	CMPQ rows+0(FP), $+5
-	JNE  case251
+	JNE  case310
 	CMPQ R8, $+32
-	JL   done253
+	JL   done312
 
-loop252:
+loop311:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -5307,7 +6107,7 @@ loop252:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop254:
+loop313:
 	VMOVUPD      (R10), Z20
 	VMOVUPD      64(R10), Z21
 	VMOVUPD      128(R10), Z22
@@ -5341,10 +6141,10 @@ loop254:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop254
+	JNZ          loop313
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite255
+	JE           overwrite314
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -5411,9 +6211,9 @@ loop254:
 	VMOVUPD      Z18, 128(R9)
 	VMOVUPD      Z19, 192(R9)
 	ADDQ         DI, R9
-	JMP          done256
+	JMP          done315
 
-overwrite255:
+overwrite314:
 	MOVQ    SI, R9
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -5461,20 +6261,20 @@ overwrite255:
 	VMOVUPD Z19, 192(R9)
 	ADDQ    DI, R9
 
-done256:
+done315:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop252
+	JGE  loop311
 
-done253:
+done312:
 	TESTQ      R8, R8
-	JZ         done257
+	JZ         done316
 	CMPQ       R8, $+8
-	JG         wider258
+	JG         wider317
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5499,7 +6299,7 @@ done253:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop259:
+loop318:
 	VMOVUPD.Z    (DX), K1, Z5
 	VBROADCASTSD (R8), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -5515,10 +6315,10 @@ loop259:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop259
+	JNZ          loop318
 	VBROADCASTSD alpha+24(FP), Z5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite260
+	JE           overwrite319
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z6
 	VFMADD213PD  Z6, Z5, Z0
@@ -5540,9 +6340,9 @@ loop259:
 	VFMADD213PD  Z0, Z5, Z4
 	VMOVUPD      Z4, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done261
+	JMP          done320
 
-overwrite260:
+overwrite319:
 	MOVQ    SI, AX
 	VMULPD  Z5, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -5560,13 +6360,13 @@ overwrite260:
 	VMOVUPD Z4, K1, (AX)
 	ADDQ    DI, AX
 
-done261:
-	JMP done257
+done320:
+	JMP done316
 
-wider258:
+wider317:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider262
+	JG         wider321
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5601,7 +6401,7 @@ wider258:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop263:
+loop322:
 	VMOVUPD      (DX), Z10
 	VMOVUPD.Z    64(DX), K1, Z11
 	VBROADCASTSD (R8), Z12
@@ -5623,10 +6423,10 @@ loop263:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop263
+	JNZ          loop322
 	VBROADCASTSD alpha+24(FP), Z10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite264
+	JE           overwrite323
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z11
 	VFMADD213PD  Z11, Z10, Z0
@@ -5663,9 +6463,9 @@ loop263:
 	VMOVUPD      Z8, (AX)
 	VMOVUPD      Z9, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done265
+	JMP          done324
 
-overwrite264:
+overwrite323:
 	MOVQ    SI, AX
 	VMULPD  Z10, Z0, Z0
 	VMULPD  Z10, Z1, Z1
@@ -5693,13 +6493,13 @@ overwrite264:
 	VMOVUPD Z9, K1, 64(AX)
 	ADDQ    DI, AX
 
-done265:
-	JMP done257
+done324:
+	JMP done316
 
-wider262:
+wider321:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider266
+	JG         wider325
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5744,7 +6544,7 @@ wider262:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop267:
+loop326:
 	VMOVUPD      (DX), Z15
 	VMOVUPD      64(DX), Z16
 	VMOVUPD.Z    128(DX), K1, Z17
@@ -5772,10 +6572,10 @@ loop267:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop267
+	JNZ          loop326
 	VBROADCASTSD alpha+24(FP), Z15
 	CMPB         add+144(FP), $0x00
-	JE           overwrite268
+	JE           overwrite327
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z16
 	VFMADD213PD  Z16, Z15, Z0
@@ -5827,9 +6627,9 @@ loop267:
 	VMOVUPD      Z13, 64(AX)
 	VMOVUPD      Z14, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done269
+	JMP          done328
 
-overwrite268:
+overwrite327:
 	MOVQ    SI, AX
 	VMULPD  Z15, Z0, Z0
 	VMULPD  Z15, Z1, Z1
@@ -5867,13 +6667,13 @@ overwrite268:
 	VMOVUPD Z14, K1, 128(AX)
 	ADDQ    DI, AX
 
-done269:
-	JMP done257
+done328:
+	JMP done316
 
-wider266:
+wider325:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider270
+	JG         wider329
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -5928,7 +6728,7 @@ wider266:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop271:
+loop330:
 	VMOVUPD      (DX), Z20
 	VMOVUPD      64(DX), Z21
 	VMOVUPD      128(DX), Z22
@@ -5962,10 +6762,10 @@ loop271:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop271
+	JNZ          loop330
 	VBROADCASTSD alpha+24(FP), Z20
 	CMPB         add+144(FP), $0x00
-	JE           overwrite272
+	JE           overwrite331
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z21
 	VFMADD213PD  Z21, Z20, Z0
@@ -6032,9 +6832,9 @@ loop271:
 	VMOVUPD      Z18, 128(AX)
 	VMOVUPD      Z19, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done273
+	JMP          done332
 
-overwrite272:
+overwrite331:
 	MOVQ    SI, AX
 	VMULPD  Z20, Z0, Z0
 	VMULPD  Z20, Z1, Z1
@@ -6082,22 +6882,22 @@ overwrite272:
 	VMOVUPD Z19, K1, 192(AX)
 	ADDQ    DI, AX
 
-done273:
-	JMP done257
+done332:
+	JMP done316
 
-wider270:
+wider329:
 	SUBQ $+8, R8
 
-done257:
-	JMP done227
+done316:
+	JMP done286
 
-case251:
+case310:
 	CMPQ rows+0(FP), $+4
-	JNE  case274
+	JNE  case333
 	CMPQ R8, $+32
-	JL   done276
+	JL   done335
 
-loop275:
+loop334:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -6141,7 +6941,7 @@ loop275:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop277:
+loop336:
 	VMOVUPD      (R10), Z16
 	VMOVUPD      64(R10), Z17
 	VMOVUPD      128(R10), Z18
@@ -6170,10 +6970,10 @@ loop277:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop277
+	JNZ          loop336
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite278
+	JE           overwrite337
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -6227,9 +7027,9 @@ loop277:
 	VMOVUPD      Z14, 128(R9)
 	VMOVUPD      Z15, 192(R9)
 	ADDQ         DI, R9
-	JMP          done279
+	JMP          done338
 
-overwrite278:
+overwrite337:
 	MOVQ    SI, R9
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6268,20 +7068,20 @@ overwrite278:
 	VMOVUPD Z15, 192(R9)
 	ADDQ    DI, R9
 
-done279:
+done338:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop275
+	JGE  loop334
 
-done276:
+done335:
 	TESTQ      R8, R8
-	JZ         done280
+	JZ         done339
 	CMPQ       R8, $+8
-	JG         wider281
+	JG         wider340
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6303,7 +7103,7 @@ done276:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop282:
+loop341:
 	VMOVUPD.Z    (DX), K1, Z4
 	VBROADCASTSD (R8), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -6317,10 +7117,10 @@ loop282:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop282
+	JNZ          loop341
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite283
+	JE           overwrite342
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6338,9 +7138,9 @@ loop282:
 	VFMADD213PD  Z0, Z4, Z3
 	VMOVUPD      Z3, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done284
+	JMP          done343
 
-overwrite283:
+overwrite342:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -6355,13 +7155,13 @@ overwrite283:
 	VMOVUPD Z3, K1, (AX)
 	ADDQ    DI, AX
 
-done284:
-	JMP done280
+done343:
+	JMP done339
 
-wider281:
+wider340:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider285
+	JG         wider344
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6391,7 +7191,7 @@ wider281:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop286:
+loop345:
 	VMOVUPD      (DX), Z8
 	VMOVUPD.Z    64(DX), K1, Z9
 	VBROADCASTSD (R8), Z10
@@ -6410,10 +7210,10 @@ loop286:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop286
+	JNZ          loop345
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite287
+	JE           overwrite346
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6443,9 +7243,9 @@ loop286:
 	VMOVUPD      Z6, (AX)
 	VMOVUPD      Z7, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done288
+	JMP          done347
 
-overwrite287:
+overwrite346:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -6468,13 +7268,13 @@ overwrite287:
 	VMOVUPD Z7, K1, 64(AX)
 	ADDQ    DI, AX
 
-done288:
-	JMP done280
+done347:
+	JMP done339
 
-wider285:
+wider344:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider289
+	JG         wider348
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6512,7 +7312,7 @@ wider285:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop290:
+loop349:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD.Z    128(DX), K1, Z14
@@ -6536,10 +7336,10 @@ loop290:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop290
+	JNZ          loop349
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite291
+	JE           overwrite350
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6581,9 +7381,9 @@ loop290:
 	VMOVUPD      Z10, 64(AX)
 	VMOVUPD      Z11, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done292
+	JMP          done351
 
-overwrite291:
+overwrite350:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6614,13 +7414,13 @@ overwrite291:
 	VMOVUPD Z11, K1, 128(AX)
 	ADDQ    DI, AX
 
-done292:
-	JMP done280
+done351:
+	JMP done339
 
-wider289:
+wider348:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider293
+	JG         wider352
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6666,7 +7466,7 @@ wider289:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop294:
+loop353:
 	VMOVUPD      (DX), Z16
 	VMOVUPD      64(DX), Z17
 	VMOVUPD      128(DX), Z18
@@ -6695,10 +7495,10 @@ loop294:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop294
+	JNZ          loop353
 	VBROADCASTSD alpha+24(FP), Z16
 	CMPB         add+144(FP), $0x00
-	JE           overwrite295
+	JE           overwrite354
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z17
 	VFMADD213PD  Z17, Z16, Z0
@@ -6752,9 +7552,9 @@ loop294:
 	VMOVUPD      Z14, 128(AX)
 	VMOVUPD      Z15, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done296
+	JMP          done355
 
-overwrite295:
+overwrite354:
 	MOVQ    SI, AX
 	VMULPD  Z16, Z0, Z0
 	VMULPD  Z16, Z1, Z1
@@ -6793,22 +7593,22 @@ overwrite295:
 	VMOVUPD Z15, K1, 192(AX)
 	ADDQ    DI, AX
 
-done296:
-	JMP done280
+done355:
+	JMP done339
 
-wider293:
+wider352:
 	SUBQ $+8, R8
 
-done280:
-	JMP done227
+done339:
+	JMP done286
 
-case274:
+case333:
 	CMPQ rows+0(FP), $+3
-	JNE  case297
+	JNE  case356
 	CMPQ R8, $+32
-	JL   done299
+	JL   done358
 
-loop298:
+loop357:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -6841,7 +7641,7 @@ loop298:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop300:
+loop359:
 	VMOVUPD      (R10), Z12
 	VMOVUPD      64(R10), Z13
 	VMOVUPD      128(R10), Z14
@@ -6864,10 +7664,10 @@ loop300:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop300
+	JNZ          loop359
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite301
+	JE           overwrite360
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6908,9 +7708,9 @@ loop300:
 	VMOVUPD      Z10, 128(R9)
 	VMOVUPD      Z11, 192(R9)
 	ADDQ         DI, R9
-	JMP          done302
+	JMP          done361
 
-overwrite301:
+overwrite360:
 	MOVQ    SI, R9
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -6940,20 +7740,20 @@ overwrite301:
 	VMOVUPD Z11, 192(R9)
 	ADDQ    DI, R9
 
-done302:
+done361:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop298
+	JGE  loop357
 
-done299:
+done358:
 	TESTQ      R8, R8
-	JZ         done303
+	JZ         done362
 	CMPQ       R8, $+8
-	JG         wider304
+	JG         wider363
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -6970,7 +7770,7 @@ done299:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop305:
+loop364:
 	VMOVUPD.Z    (DX), K1, Z3
 	VBROADCASTSD (R8), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -6981,10 +7781,10 @@ loop305:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop305
+	JNZ          loop364
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite306
+	JE           overwrite365
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -6998,9 +7798,9 @@ loop305:
 	VFMADD213PD  Z0, Z3, Z2
 	VMOVUPD      Z2, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done307
+	JMP          done366
 
-overwrite306:
+overwrite365:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -7012,13 +7812,13 @@ overwrite306:
 	VMOVUPD Z2, K1, (AX)
 	ADDQ    DI, AX
 
-done307:
-	JMP done303
+done366:
+	JMP done362
 
-wider304:
+wider363:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider308
+	JG         wider367
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7041,7 +7841,7 @@ wider304:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop309:
+loop368:
 	VMOVUPD      (DX), Z6
 	VMOVUPD.Z    64(DX), K1, Z7
 	VBROADCASTSD (R8), Z8
@@ -7056,10 +7856,10 @@ loop309:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop309
+	JNZ          loop368
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite310
+	JE           overwrite369
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -7082,9 +7882,9 @@ loop309:
 	VMOVUPD      Z4, (AX)
 	VMOVUPD      Z5, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done311
+	JMP          done370
 
-overwrite310:
+overwrite369:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -7102,13 +7902,13 @@ overwrite310:
 	VMOVUPD Z5, K1, 64(AX)
 	ADDQ    DI, AX
 
-done311:
-	JMP done303
+done370:
+	JMP done362
 
-wider308:
+wider367:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider312
+	JG         wider371
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7137,7 +7937,7 @@ wider308:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop313:
+loop372:
 	VMOVUPD      (DX), Z9
 	VMOVUPD      64(DX), Z10
 	VMOVUPD.Z    128(DX), K1, Z11
@@ -7156,10 +7956,10 @@ loop313:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop313
+	JNZ          loop372
 	VBROADCASTSD alpha+24(FP), Z9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite314
+	JE           overwrite373
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z10
 	VFMADD213PD  Z10, Z9, Z0
@@ -7191,9 +7991,9 @@ loop313:
 	VMOVUPD      Z7, 64(AX)
 	VMOVUPD      Z8, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done315
+	JMP          done374
 
-overwrite314:
+overwrite373:
 	MOVQ    SI, AX
 	VMULPD  Z9, Z0, Z0
 	VMULPD  Z9, Z1, Z1
@@ -7217,13 +8017,13 @@ overwrite314:
 	VMOVUPD Z8, K1, 128(AX)
 	ADDQ    DI, AX
 
-done315:
-	JMP done303
+done374:
+	JMP done362
 
-wider312:
+wider371:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider316
+	JG         wider375
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7258,7 +8058,7 @@ wider312:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop317:
+loop376:
 	VMOVUPD      (DX), Z12
 	VMOVUPD      64(DX), Z13
 	VMOVUPD      128(DX), Z14
@@ -7281,10 +8081,10 @@ loop317:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop317
+	JNZ          loop376
 	VBROADCASTSD alpha+24(FP), Z12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite318
+	JE           overwrite377
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -7325,9 +8125,9 @@ loop317:
 	VMOVUPD      Z10, 128(AX)
 	VMOVUPD      Z11, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done319
+	JMP          done378
 
-overwrite318:
+overwrite377:
 	MOVQ    SI, AX
 	VMULPD  Z12, Z0, Z0
 	VMULPD  Z12, Z1, Z1
@@ -7357,22 +8157,22 @@ overwrite318:
 	VMOVUPD Z11, K1, 192(AX)
 	ADDQ    DI, AX
 
-done319:
-	JMP done303
+done378:
+	JMP done362
 
-wider316:
+wider375:
 	SUBQ $+8, R8
 
-done303:
-	JMP done227
+done362:
+	JMP done286
 
-case297:
+case356:
 	CMPQ rows+0(FP), $+2
-	JNE  case320
+	JNE  case379
 	CMPQ R8, $+32
-	JL   done322
+	JL   done381
 
-loop321:
+loop380:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	PREFETCHT0 64(R9)
@@ -7396,7 +8196,7 @@ loop321:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop323:
+loop382:
 	VMOVUPD      (R10), Z8
 	VMOVUPD      64(R10), Z9
 	VMOVUPD      128(R10), Z10
@@ -7414,10 +8214,10 @@ loop323:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop323
+	JNZ          loop382
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite324
+	JE           overwrite383
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7445,9 +8245,9 @@ loop323:
 	VMOVUPD      Z6, 128(R9)
 	VMOVUPD      Z7, 192(R9)
 	ADDQ         DI, R9
-	JMP          done325
+	JMP          done384
 
-overwrite324:
+overwrite383:
 	MOVQ    SI, R9
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7468,20 +8268,20 @@ overwrite324:
 	VMOVUPD Z7, 192(R9)
 	ADDQ    DI, R9
 
-done325:
+done384:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop321
+	JGE  loop380
 
-done322:
+done381:
 	TESTQ      R8, R8
-	JZ         done326
+	JZ         done385
 	CMPQ       R8, $+8
-	JG         wider327
+	JG         wider386
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7495,7 +8295,7 @@ done322:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop328:
+loop387:
 	VMOVUPD.Z    (DX), K1, Z2
 	VBROADCASTSD (R8), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -7504,10 +8304,10 @@ loop328:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop328
+	JNZ          loop387
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite329
+	JE           overwrite388
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7517,9 +8317,9 @@ loop328:
 	VFMADD213PD  Z0, Z2, Z1
 	VMOVUPD      Z1, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done330
+	JMP          done389
 
-overwrite329:
+overwrite388:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
@@ -7528,13 +8328,13 @@ overwrite329:
 	VMOVUPD Z1, K1, (AX)
 	ADDQ    DI, AX
 
-done330:
-	JMP done326
+done389:
+	JMP done385
 
-wider327:
+wider386:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider331
+	JG         wider390
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7552,7 +8352,7 @@ wider327:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop332:
+loop391:
 	VMOVUPD      (DX), Z4
 	VMOVUPD.Z    64(DX), K1, Z5
 	VBROADCASTSD (R8), Z6
@@ -7564,10 +8364,10 @@ loop332:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop332
+	JNZ          loop391
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite333
+	JE           overwrite392
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7583,9 +8383,9 @@ loop332:
 	VMOVUPD      Z2, (AX)
 	VMOVUPD      Z3, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done334
+	JMP          done393
 
-overwrite333:
+overwrite392:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7598,13 +8398,13 @@ overwrite333:
 	VMOVUPD Z3, K1, 64(AX)
 	ADDQ    DI, AX
 
-done334:
-	JMP done326
+done393:
+	JMP done385
 
-wider331:
+wider390:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider335
+	JG         wider394
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7626,7 +8426,7 @@ wider331:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop336:
+loop395:
 	VMOVUPD      (DX), Z6
 	VMOVUPD      64(DX), Z7
 	VMOVUPD.Z    128(DX), K1, Z8
@@ -7641,10 +8441,10 @@ loop336:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop336
+	JNZ          loop395
 	VBROADCASTSD alpha+24(FP), Z6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite337
+	JE           overwrite396
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -7666,9 +8466,9 @@ loop336:
 	VMOVUPD      Z4, 64(AX)
 	VMOVUPD      Z5, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done338
+	JMP          done397
 
-overwrite337:
+overwrite396:
 	MOVQ    SI, AX
 	VMULPD  Z6, Z0, Z0
 	VMULPD  Z6, Z1, Z1
@@ -7685,13 +8485,13 @@ overwrite337:
 	VMOVUPD Z5, K1, 128(AX)
 	ADDQ    DI, AX
 
-done338:
-	JMP done326
+done397:
+	JMP done385
 
-wider335:
+wider394:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider339
+	JG         wider398
 	MOVQ       $-1, R9
 	BZHIQ      R8, R9, R9
 	KMOVW      R9, K1
@@ -7717,7 +8517,7 @@ wider335:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop340:
+loop399:
 	VMOVUPD      (DX), Z8
 	VMOVUPD      64(DX), Z9
 	VMOVUPD      128(DX), Z10
@@ -7735,10 +8535,10 @@ loop340:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop340
+	JNZ          loop399
 	VBROADCASTSD alpha+24(FP), Z8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite341
+	JE           overwrite400
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7766,9 +8566,9 @@ loop340:
 	VMOVUPD      Z6, 128(AX)
 	VMOVUPD      Z7, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done342
+	JMP          done401
 
-overwrite341:
+overwrite400:
 	MOVQ    SI, AX
 	VMULPD  Z8, Z0, Z0
 	VMULPD  Z8, Z1, Z1
@@ -7789,20 +8589,20 @@ overwrite341:
 	VMOVUPD Z7, K1, 192(AX)
 	ADDQ    DI, AX
 
-done342:
-	JMP done326
+done401:
+	JMP done385
 
-wider339:
+wider398:
 	SUBQ $+8, R8
 
-done326:
-	JMP done227
+done385:
+	JMP done286
 
-case320:
+case379:
 	CMPQ R8, $+32
-	JL   done344
+	JL   done403
 
-loop343:
+loop402:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
@@ -7817,7 +8617,7 @@ loop343:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop345:
+loop404:
 	VMOVUPD      (R9), Z4
 	VMOVUPD      64(R9), Z5
 	VMOVUPD      128(R9), Z6
@@ -7830,10 +8630,10 @@ loop345:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop345
+	JNZ          loop404
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite346
+	JE           overwrite405
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7848,9 +8648,9 @@ loop345:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, 192(AX)
 	ADDQ         DI, AX
-	JMP          done347
+	JMP          done406
 
-overwrite346:
+overwrite405:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -7862,20 +8662,20 @@ overwrite346:
 	VMOVUPD Z3, 192(AX)
 	ADDQ    DI, AX
 
-done347:
+done406:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+256, SI
 	SUBQ $+32, R8
 	CMPQ R8, $+32
-	JGE  loop343
+	JGE  loop402
 
-done344:
+done403:
 	TESTQ      R8, R8
-	JZ         done348
+	JZ         done407
 	CMPQ       R8, $+8
-	JG         wider349
+	JG         wider408
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7886,37 +8686,37 @@ done344:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop350:
+loop409:
 	VMOVUPD.Z    (DX), K1, Z1
 	VBROADCASTSD (AX), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop350
+	JNZ          loop409
 	VBROADCASTSD alpha+24(FP), Z1
 	CMPB         add+144(FP), $0x00
-	JE           overwrite351
+	JE           overwrite410
 	MOVQ         SI, AX
 	VMOVUPD.Z    (AX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
 	VMOVUPD      Z0, K1, (AX)
 	ADDQ         DI, AX
-	JMP          done352
+	JMP          done411
 
-overwrite351:
+overwrite410:
 	MOVQ    SI, AX
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)
 	ADDQ    DI, AX
 
-done352:
-	JMP done348
+done411:
+	JMP done407
 
-wider349:
+wider408:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider353
+	JG         wider412
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7929,7 +8729,7 @@ wider349:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop354:
+loop413:
 	VMOVUPD      (DX), Z2
 	VMOVUPD.Z    64(DX), K1, Z3
 	VBROADCASTSD (AX), Z4
@@ -7938,10 +8738,10 @@ loop354:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop354
+	JNZ          loop413
 	VBROADCASTSD alpha+24(FP), Z2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite355
+	JE           overwrite414
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7950,9 +8750,9 @@ loop354:
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, K1, 64(AX)
 	ADDQ         DI, AX
-	JMP          done356
+	JMP          done415
 
-overwrite355:
+overwrite414:
 	MOVQ    SI, AX
 	VMULPD  Z2, Z0, Z0
 	VMULPD  Z2, Z1, Z1
@@ -7960,13 +8760,13 @@ overwrite355:
 	VMOVUPD Z1, K1, 64(AX)
 	ADDQ    DI, AX
 
-done356:
-	JMP done348
+done415:
+	JMP done407
 
-wider353:
+wider412:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider357
+	JG         wider416
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -7981,7 +8781,7 @@ wider353:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop358:
+loop417:
 	VMOVUPD      (DX), Z3
 	VMOVUPD      64(DX), Z4
 	VMOVUPD.Z    128(DX), K1, Z5
@@ -7992,10 +8792,10 @@ loop358:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop358
+	JNZ          loop417
 	VBROADCASTSD alpha+24(FP), Z3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite359
+	JE           overwrite418
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -8007,9 +8807,9 @@ loop358:
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, K1, 128(AX)
 	ADDQ         DI, AX
-	JMP          done360
+	JMP          done419
 
-overwrite359:
+overwrite418:
 	MOVQ    SI, AX
 	VMULPD  Z3, Z0, Z0
 	VMULPD  Z3, Z1, Z1
@@ -8019,13 +8819,13 @@ overwrite359:
 	VMOVUPD Z2, K1, 128(AX)
 	ADDQ    DI, AX
 
-done360:
-	JMP done348
+done419:
+	JMP done407
 
-wider357:
+wider416:
 	SUBQ       $+8, R8
 	CMPQ       R8, $+8
-	JG         wider361
+	JG         wider420
 	MOVQ       $-1, AX
 	BZHIQ      R8, AX, AX
 	KMOVW      AX, K1
@@ -8042,7 +8842,7 @@ wider357:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop362:
+loop421:
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
 	VMOVUPD      128(DX), Z6
@@ -8055,10 +8855,10 @@ loop362:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop362
+	JNZ          loop421
 	VBROADCASTSD alpha+24(FP), Z4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite363
+	JE           overwrite422
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -8073,9 +8873,9 @@ loop362:
 	VMOVUPD      Z2, 128(AX)
 	VMOVUPD      Z3, K1, 192(AX)
 	ADDQ         DI, AX
-	JMP          done364
+	JMP          done423
 
-overwrite363:
+overwrite422:
 	MOVQ    SI, AX
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z4, Z1, Z1
@@ -8087,13 +8887,13 @@ overwrite363:
 	VMOVUPD Z3, K1, 192(AX)
 	ADDQ    DI, AX
 
-done364:
-	JMP done348
+done423:
+	JMP done407
 
-wider361:
+wider420:
 	SUBQ $+8, R8
 
-done348:
-done227:
+done407:
+done286:
 	VZEROUPPER
 	RET

@@ -42,8 +42,16 @@ func dots(c []float64, cStride int, a []float64, aStride, rows int, x []float64,
 	dotsGo(c, cStride, a, aStride, rows, x, xStride, count, n)
 }
 
+func twoWays(y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int) {
+	twoWaysGo(y, z, yStride, zStride, a, aStride, rows, x, w, xStride, wStride, n)
+}
+
 func sparseRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
 	sparseRowsGo(y, start, columns, values, x, width)
+}
+
+func sampleRows(y []float64, start []int, columns []int32, values, x []float64, width int) {
+	sampleRowsGo(y, start, columns, values, x, width)
 }
 
 func matVec(y, a []float64, stride int, x []float64) {
@@ -88,6 +96,10 @@ func copyBlock(rows, cols int, dst []float64, dstStride int, src []float64, srcS
 
 func transpose(rows, cols int, dst []float64, dstStride int, src []float64, srcStride int) {
 	transposeGo(rows, cols, dst, dstStride, src, srcStride)
+}
+
+func transposePairs(rows, cols int, dst []float64, dstStride int, src []float64, srcStride int) {
+	transposePairsGo(rows, cols, dst, dstStride, src, srcStride)
 }
 
 func gemmRows(rows, cols, depth int, alpha float64, a []float64, aRow, aCol int, b []float64, bRow, bPanel int, c []float64, cRow int, add bool) {

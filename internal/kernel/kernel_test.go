@@ -91,7 +91,16 @@ var calls = map[string]func(tr *trial, m, n int){
 		d.C, d.CStride = tr.matrix(d.Count, m)
 		d.Run()
 	},
-	"SparseRows": func(tr *trial, m, n int) {
+	"TwoWays": func(tr *trial, m, n int) {
+		t := TwoWays{Rows: m + 1, Cols: n + 1}
+		t.A, t.AStride = tr.matrix(t.Rows, t.Cols)
+		t.X, t.XStride = tr.matrix(2, t.Cols)
+		t.Z, t.ZStride = tr.matrix(2, t.Cols+1)
+		t.W, t.WStride = tr.matrix(2, t.Rows)
+		t.Y, t.YStride = tr.matrix(2, t.Rows+1)
+		t.Run()
+	},
+	"Sparse": func(tr *trial, m, n int) {
 		width, start, columns := 1<<(m%3), []int{0}, []int32{}
 		for range n {
 			for range tr.rng.IntN(m + 1) {
@@ -99,7 +108,9 @@ var calls = map[string]func(tr *trial, m, n int){
 			}
 			start = append(start, len(columns))
 		}
-		SparseRows(tr.vector(n*width), start, columns, tr.vector(len(columns)), tr.vector(20*width), width)
+		a := Sparse{start, columns, tr.vector(len(columns))}
+		a.Multiply(tr.vector(n*width), tr.vector(20*width), width)
+		a.AddSamples(tr.vector(n*width), tr.vector(20*width), width)
 	},
 	"MatVec": func(tr *trial, m, n int) {
 		a, stride := tr.matrix(m, n)
@@ -150,6 +161,7 @@ var calls = map[string]func(tr *trial, m, n int){
 		dst, dstStride := tr.matrix(n, 7*m)
 		src, srcStride := tr.matrix(7*m, n)
 		Transpose(7*m, n, dst, dstStride, src, srcStride)
+		Transpose(m, n, dst, dstStride, tr.vector(m*n), n)
 	},
 	"Product":           func(tr *trial, m, n int) { tr.product(m, n, false, false) },
 	"Product, adding":   func(tr *trial, m, n int) { tr.product(m, n, true, false) },

@@ -89,7 +89,7 @@ func multiplyGo(z, x, y []float64) {
 }
 
 // Quadratic sets z = xx·x∘x + yy·y∘y + xy·x∘y, for vectors that fit in cache.
-// y and z are at least as long as x.
+// y and z are at least as long as x, and any may be the same.
 func Quadratic(z, x, y []float64, xx, yy, xy float64) {
 	quadratic(z[:len(x)], x, y[:len(x)], xx, yy, xy)
 }

@@ -1,6 +1,7 @@
 package krylov
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -16,7 +17,9 @@ type Basis struct {
 	Len int
 	// Scale is the length of the longest vector offered so far. When those are
 	// images of unit vectors, it is a lower bound on ‖A‖.
-	Scale  float64
+	Scale float64
+	// Local says that new vectors lie mostly along the last two blocks.
+	Local  bool
 	store  matrix.Dense
 	random *rand.PCG
 }
@@ -80,19 +83,27 @@ func (b *Basis) Extend(job *work.Job, weights matrix.Dense) error {
 	count := weights.Rows
 	weights.SetZero()
 	dots := job.Matrix(count, b.Len+count)
-	b.project(job, matrix.Dense{}, dots)
-	for i := range count {
-		length := math.Sqrt(dots.At(i, b.Len+i))
-		if !(length <= math.MaxFloat64) && job.Err() == nil {
-			return errNotFinite
-		}
-		b.Scale = max(b.Scale, length)
+	// In a symmetric problem an image lies along the last two blocks and nowhere
+	// else. Taking those away first leaves little for the full pass to cancel.
+	first := 0
+	if b.Local {
+		first = max(0, b.Len-2*count)
 	}
-	// Classical Gram-Schmidt, twice if once is not enough.
-	for range 2 {
-		known := dense.Cols(dots, 0, b.Len)
-		dense.Add(dense.Cols(weights, 0, b.Len), 1, known)
-		if b.project(job, known, dots); b.isClear(dots) {
+	b.project(job, matrix.Dense{}, dots, first)
+	for i := range count {
+		if b.Scale = max(b.Scale, math.Sqrt(dots.At(i, b.Len+i))); !(b.Scale <= math.MaxFloat64) {
+			return cmp.Or(job.Err(), errNotFinite)
+		}
+	}
+	// Classical Gram-Schmidt, again if much was cancelled.
+	for range 3 {
+		known := dense.Cols(dots, first, b.Len)
+		dense.Add(dense.Cols(weights, first, b.Len), 1, known)
+		last := first == 0 && b.cancelsLittle(dots)
+		if first = 0; last {
+			first = b.Len
+		}
+		if b.project(job, known, dots, first); last || b.isClear(dots) {
 			if b.normalizeBlock(job, dots, weights) {
 				return nil
 			}
@@ -105,29 +116,42 @@ func (b *Basis) Extend(job *work.Job, weights matrix.Dense) error {
 	return nil
 }
 
-// project takes known·V from the new vectors W, and then sets dots = W·[V; W]ᵀ.
-// It does both for a few columns at a time, so V is read from memory once.
-func (b *Basis) project(job *work.Job, known, dots matrix.Dense) {
+// cancelsLittle reports whether the new vectors will keep nine tenths of their
+// squares. Then one pass leaves them as orthogonal as the basis is.
+func (b *Basis) cancelsLittle(dots matrix.Dense) bool {
+	for i := range dots.Rows {
+		if known := dots.Row(i)[:b.Len]; !(kernel.Dot(known, known) <= dots.At(i, b.Len+i)/10) {
+			return false
+		}
+	}
+	return true
+}
+
+// project takes from the new vectors W their known parts along the last of the
+// basis, and then sets dots = W·[V; W]ᵀ from column first on. It does both for
+// a few columns of V at a time, so V is read from memory once.
+func (b *Basis) project(job *work.Job, known, dots matrix.Dense, first int) {
 	defer job.Release(job.Mark())
-	all := b.Rows(0, dots.Cols)
-	size, parts := b.partition(job, dots.Cols)
-	sums := job.Matrix(parts*dots.Rows, dots.Cols)
-	job.Ranges(all.Cols, size, func(job *work.Job, first, end int) {
-		sum := dense.Rows(sums, first/size*dots.Rows, (first/size+1)*dots.Rows)
-		piece := job.BufferMatrix(dots.Dims())
-		for lo, width := first, chunkWidth(all.Rows); lo < end; lo += width {
+	all, count := b.Rows(0, dots.Cols), dots.Rows
+	rows := max(dots.Cols-first, known.Cols)
+	size, parts := b.partition(job, rows)
+	sums := job.Matrix(parts*count, dots.Cols-first)
+	job.Ranges(all.Cols, size, func(job *work.Job, start, end int) {
+		sum := dense.Rows(sums, start/size*count, (start/size+1)*count)
+		piece := job.BufferMatrix(sum.Dims())
+		for lo, width := start, chunkWidth(rows); lo < end; lo += width {
 			chunk := dense.Cols(all, lo, min(end, lo+width))
 			w := dense.Rows(chunk, b.Len, chunk.Rows)
 			if known.Rows > 0 {
-				gemm.MulAdd(job, w, -1, gemm.N(known), gemm.N(dense.Rows(chunk, 0, b.Len)))
+				gemm.MulAdd(job, w, -1, gemm.N(known), gemm.N(dense.Rows(chunk, b.Len-known.Cols, b.Len)))
 			}
-			dense.Dots(piece, w, chunk)
+			dense.Dots(piece, w, dense.Rows(chunk, first, chunk.Rows))
 			dense.Add(sum, 1, piece)
 		}
 	})
 	dots.SetZero()
 	for part := range parts {
-		dense.Add(dots, 1, dense.Rows(sums, part*dots.Rows, (part+1)*dots.Rows))
+		dense.Add(dense.Cols(dots, first, dots.Cols), 1, dense.Rows(sums, part*count, (part+1)*count))
 	}
 }
 
@@ -195,18 +219,18 @@ func (b *Basis) extendByOne(job *work.Job, weights []float64) {
 	defer job.Release(job.Mark())
 	v, dots := b.store.Row(b.Len), job.Matrix(1, b.Len+1)
 	known, least := dense.Cols(dots, 0, b.Len), b.negligible()
-	b.project(job, matrix.Dense{}, dots)
+	b.project(job, matrix.Dense{}, dots, 0)
 	for range 8 { // each round gains a factor of ε
 		if !(math.Sqrt(dots.At(0, b.Len)) > least) {
 			b.randomize(v)
-			b.project(job, matrix.Dense{}, dots)
+			b.project(job, matrix.Dense{}, dots, 0)
 			weights, least = job.Buffer(len(weights)), 0
 		}
 		if b.isClear(dots) {
 			break
 		}
 		kernel.Axpy(weights, 1, dots.Row(0)[:b.Len])
-		b.project(job, known, dots)
+		b.project(job, known, dots, 0)
 	}
 	weights[b.Len] = math.Sqrt(dots.At(0, b.Len))
 	kernel.Scale(v, 1/weights[b.Len], v)

@@ -8,9 +8,11 @@ package krylov
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/gemm"
+	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
 )
@@ -41,7 +43,7 @@ func Adapt(a matrix.Operator) (Operator, error) {
 		}
 		return Adapt(*a)
 	case matrix.Dense:
-		return Dense{a}, a.CheckShape()
+		return &Dense{Dense: a}, a.CheckShape()
 	case *matrix.CSR:
 		return &Sparse{CSR: a}, checkDims(a)
 	}
@@ -73,44 +75,77 @@ func (c callers) Multiply(job *work.Job, direct, transposed Request) {
 }
 
 // Dense is the operator of a dense matrix.
-type Dense struct{ matrix.Dense }
+type Dense struct {
+	matrix.Dense
+	backwards bool
+}
 
 // RowCost implements [Operator].
 func (a Dense) RowCost() int { return a.Cols }
 
-// Multiply implements [Operator].
-func (a Dense) Multiply(job *work.Job, direct, transposed Request) {
-	MultiplyStrips(job, a.Rows, a.Cols, direct, transposed, func(_ *work.Job, lo, hi int) matrix.Dense {
-		return dense.Rows(a.Dense, lo, hi)
-	})
-}
-
-// MultiplyStrips serves two requests with the rows×cols matrix whose rows from
-// lo to hi are given by strip. It takes a few rows at a time, and has done with
-// them before they leave the cache.
-func MultiplyStrips(job *work.Job, rows, cols int, direct, transposed Request, strip func(job *work.Job, lo, hi int) matrix.Dense) {
+// Multiply implements [Operator]. It takes a few rows at a time, and has done
+// with them before they leave the cache. Passes go down and up by turns, so
+// that each begins with the rows that the one before left there.
+func (a *Dense) Multiply(job *work.Job, direct, transposed Request) {
 	const stripWords, mostParts = 1 << 14, 8
 	defer job.Release(job.Mark())
-	height := max(8, stripWords/cols&^3)
+	height := max(8, stripWords/a.Cols&^3)
 	// Each part has its own sum for Aᵀ, so their number depends on the size alone.
-	parts := min(mostParts, 1+int(6*float64(rows)*float64(cols)/job.ParallelWork))
-	size, count := ((rows+parts-1)/parts+7)&^7, transposed.In.Rows
-	parts = (rows + size - 1) / size
-	sums := job.BufferMatrix(parts*count, cols)
+	parts, count := min(mostParts, 1+int(6*float64(a.Rows)*float64(a.Cols)/job.ParallelWork)), transposed.In.Rows
+	parts += parts & 1 * min(1, parts-1)
+	sums, strips, backwards := job.BufferMatrix(parts*count, a.Cols), (a.Rows+height-1)/height, a.backwards
+	a.backwards = !backwards
 
-	job.Ranges(rows, size, func(job *work.Job, first, end int) {
-		sum := dense.Rows(sums, first/size*count, (first/size+1)*count)
+	job.Parallel(parts, func(job *work.Job, part int) {
+		sum := dense.Rows(sums, part*count, (part+1)*count)
 		sum.SetZero()
-		for lo := first; lo < end && job.Err() == nil; lo += height {
-			hi, mark := min(end, lo+height), job.Mark()
-			a := strip(job, lo, hi)
-			dense.Dots(dense.Cols(direct.Out, lo, hi), direct.In, a)
-			gemm.MulAdd(job, sum, 1, gemm.N(dense.Cols(transposed.In, lo, hi)), gemm.N(a))
-			job.Release(mark)
+		for _, lo := range stripOrder(job, part, parts, strips, backwards) {
+			if lo *= height; job.Err() != nil {
+				return
+			}
+			hi := min(a.Rows, lo+height)
+			MultiplyStrip(job, dense.Rows(a.Dense, lo, hi), Request{direct.In, dense.Cols(direct.Out, lo, hi)}, Request{dense.Cols(transposed.In, lo, hi), sum})
 		}
 	})
 	transposed.Out.Copy(dense.Rows(sums, 0, count))
 	for part := 1; part < parts; part++ {
 		dense.Add(transposed.Out, 1, dense.Rows(sums, part*count, (part+1)*count))
 	}
+}
+
+// MultiplyStrip serves a request with an A that fits in cache, and adds its products to another with Aᵀ.
+func MultiplyStrip(job *work.Job, a matrix.Dense, direct, transposed Request) {
+	x, y, w, z := direct.In, direct.Out, transposed.In, transposed.Out
+	both := min(x.Rows, w.Rows) &^ 1
+	for k := 0; k < both; k += 2 {
+		t := kernel.TwoWays{
+			Rows: a.Rows, Cols: a.Cols, A: a.Data, AStride: a.Stride,
+			X: x.Data[k*x.Stride:], XStride: x.Stride, Y: y.Data[k*y.Stride:], YStride: y.Stride,
+			W: w.Data[k*w.Stride:], WStride: w.Stride, Z: z.Data[k*z.Stride:], ZStride: z.Stride,
+		}
+		t.Run()
+	}
+	if x.Rows > both {
+		dense.Dots(dense.Rows(y, both, y.Rows), dense.Rows(x, both, x.Rows), a)
+	}
+	if w.Rows > both {
+		gemm.MulAdd(job, dense.Rows(z, both, z.Rows), 1, gemm.N(dense.Rows(w, both, w.Rows)), gemm.N(a))
+	}
+}
+
+// stripOrder returns the strips of a part, in the order to visit them. The
+// pool's members take parts from the two ends, so they work inwards in one pass,
+// and outwards in the next.
+func stripOrder(job *work.Job, part, parts, strips int, outwards bool) []int {
+	upper := 2*part < parts
+	if half := (parts + 1) / 2; outwards && upper {
+		part = half - 1 - part
+	} else if outwards {
+		part = half + parts - 1 - part
+	}
+	order := dense.Indices(job, (part+1)*strips/parts)[part*strips/parts:]
+	if upper == outwards {
+		slices.Reverse(order)
+	}
+	return order
 }

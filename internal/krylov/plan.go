@@ -89,8 +89,8 @@ type reading struct {
 func NewPlan(a *Scaled, k int, o matrix.KrylovOptions) Plan {
 	rows, cols := a.Dims()
 	p := Plan{KrylovOptions: o, K: k, Block: min(k, 2), op: a, order: min(rows, cols)}
-	if a.RowCost() >= wideRowCost {
-		p.Block = min(k, 4) // four vectors cost little more than one
+	if k >= 8 && a.RowCost() < 8*k {
+		p.Block = 4 // the basis costs more to read than the matrix, and a block shares the reading
 	}
 	if p.Tolerance == 0 {
 		p.Tolerance = min(1e-12, 10*float64(max(rows, cols))*dense.Eps)
@@ -100,7 +100,7 @@ func NewPlan(a *Scaled, k int, o matrix.KrylovOptions) Plan {
 	}
 	if p.MaxBasis == 0 {
 		affordable := 1 << 25 / max(rows, cols)
-		p.MaxBasis, p.reserve = 2*k+max(20, min(70, affordable)), affordable
+		p.MaxBasis, p.reserve = 2*k+max(20, min(50, affordable)), affordable
 	}
 	p.Begin()
 	return p
@@ -209,7 +209,8 @@ func (p *Plan) Review(order int, residual, target float64) (keep int, err error)
 		wait = int(min(math.Ceil(now.excess/rate), float64(2*p.steps)))
 	}
 	full := order+p.Block > p.limit
-	if full && p.last.steps > 0 && !(rate > 0.5) {
+	// Nothing is gained until the wanted vectors have grown out of a random start.
+	if full && float64(p.steps) > 4+math.Log(float64(p.order)) && !(rate > 0.5) {
 		p.limit = min(p.most, 2*p.limit)
 	}
 	p.last, p.due = now, p.steps+wait

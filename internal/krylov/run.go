@@ -1,6 +1,8 @@
 package krylov
 
 import (
+	"cmp"
+
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -9,25 +11,28 @@ import (
 // A Solver is an iteration that pauses for each product.
 type Solver interface {
 	// Next returns the product that it needs, and whether that is with Aᵀ. The
-	// request is empty once it has finished.
-	Next() (r Request, transposed bool)
-	// Absorb goes on, now that the request has been served.
+	// request is empty once it has finished. It may keep scratch memory.
+	Next(job *work.Job) (r Request, transposed bool)
+	// Absorb goes on, now that the request has been served. It may run within a task.
 	Absorb(job *work.Job) error
 }
+
+// shortVectors is the length below which a solver's own work is too little to share out.
+const shortVectors = 1 << 13
 
 // Run takes the solvers to their ends, with one pass over A for each step of them all.
 func Run(job *work.Job, a Operator, solvers ...Solver) error {
 	var waiting []Solver
 	var requests [2][]Request // with A and with Aᵀ
+	errs := make([]error, len(solvers))
+	absorb := func(job *work.Job, i int) { errs[i] = waiting[i].Absorb(job) }
 	for passes := 0; ; passes++ {
 		waiting, requests[0], requests[1] = waiting[:0], requests[0][:0], requests[1][:0]
 		for _, s := range solvers {
-			if r, transposed := s.Next(); r.In.Rows > 0 {
-				side := 0
-				if transposed {
-					side = 1
-				}
-				waiting, requests[side] = append(waiting, s), append(requests[side], r)
+			if r, transposed := s.Next(job); r.In.Rows > 0 && transposed {
+				waiting, requests[1] = append(waiting, s), append(requests[1], r)
+			} else if r.In.Rows > 0 {
+				waiting, requests[0] = append(waiting, s), append(requests[0], r)
 			}
 		}
 		if len(waiting) == 0 {
@@ -35,13 +40,15 @@ func Run(job *work.Job, a Operator, solvers ...Solver) error {
 		}
 		job.Report("Krylov passes", passes, 0)
 		serve(job, a, requests)
-		for _, s := range waiting {
-			if err := job.Err(); err != nil {
-				return err
+		if rows, cols := a.Dims(); max(rows, cols) < shortVectors && job.Shares(float64(rows)*float64(a.RowCost())*4) {
+			job.Parallel(len(waiting), absorb)
+		} else {
+			for i := 0; i < len(waiting) && job.Err() == nil; i++ {
+				absorb(job, i)
 			}
-			if err := s.Absorb(job); err != nil {
-				return err
-			}
+		}
+		if err := cmp.Or(job.Err(), cmp.Or(errs...)); err != nil {
+			return err
 		}
 	}
 }

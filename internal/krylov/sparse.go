@@ -61,23 +61,28 @@ func newGroup(job *work.Job, length, count int) Group {
 func Interleave(job *work.Job, x matrix.Dense) (groups []Group) {
 	for first := 0; first < x.Rows; first += groupSize {
 		rows := dense.Rows(x, first, min(first+groupSize, x.Rows))
-		g := Group{Rows: x.Cols, Cols: 1, Data: rows.Data, Stride: 1}
+		g := Group{Rows: x.Cols, Cols: 1, Data: rows.Row(0), Stride: 1}
 		if rows.Rows > 1 {
 			g = newGroup(job, x.Cols, rows.Rows)
-			job.Ranges(x.Cols, 1<<14, func(_ *work.Job, lo, hi int) { dense.Rows(g, lo, hi).CopyTransposed(dense.Cols(rows, lo, hi)) })
+			job.Ranges(x.Cols, 1<<14, func(_ *work.Job, lo, hi int) { interleave(dense.Rows(g, lo, hi), dense.Cols(rows, lo, hi)) })
 		}
 		groups = append(groups, g)
 	}
 	return groups
 }
 
+func interleave(g Group, x matrix.Dense) {
+	if g.Cols < g.Stride {
+		clear(g.Data[:g.Rows*g.Stride])
+	}
+	g.CopyTransposed(x)
+}
+
 // A Chunk is the rows of a sparse matrix from First on, few enough to stay in
-// cache. Row First+i is at Start[i] up to Start[i+1] of Columns and Values.
+// cache. Its Start counts from 0.
 type Chunk struct {
-	First   int
-	Start   []int
-	Columns []int32
-	Values  []float64
+	First int
+	kernel.Sparse
 }
 
 // EachChunk runs task on chunks that cover A, in parallel, and releases its scratch memory each time.
@@ -90,7 +95,7 @@ func EachChunk(job *work.Job, a *matrix.CSR, task func(*work.Job, Chunk)) {
 	job.Ranges(size, (size+parts-1)/parts, func(job *work.Job, from, to int) {
 		for lo, end := rowAt(from), rowAt(to); lo < end && job.Err() == nil; {
 			hi, mark := min(end, rowAt(start[lo]+lo+chunkEntries)), job.Mark()
-			chunk := Chunk{lo, work.Scratch[int](job, hi-lo+1), columns[start[lo]:start[hi]], values[start[lo]:start[hi]]}
+			chunk := Chunk{lo, kernel.Sparse{Start: work.Scratch[int](job, hi-lo+1), Columns: columns[start[lo]:start[hi]], Values: values[start[lo]:start[hi]]}}
 			for i, at := range start[lo : hi+1] {
 				chunk.Start[i] = at - start[lo]
 			}
@@ -106,7 +111,7 @@ func (c Chunk) Multiply(job *work.Job, groups []Group, out matrix.Dense, add boo
 	rows := len(c.Start) - 1
 	for k, g := range groups {
 		y, dst := newGroup(job, rows, g.Cols), out.View(k*groupSize, c.First, g.Cols, rows)
-		kernel.SparseRows(y.Data, c.Start, c.Columns, c.Values, g.Data, g.Stride)
+		c.Sparse.Multiply(y.Data, g.Data, g.Stride)
 		if add {
 			dense.Add(dst, 1, job.Transposed(y))
 		} else {
@@ -119,20 +124,9 @@ func (c Chunk) Multiply(job *work.Job, groups []Group, out matrix.Dense, add boo
 func (c Chunk) Sample(job *work.Job, l matrix.Dense, r []Group) []float64 {
 	samples := work.Scratch[float64](job, len(c.Columns))
 	for k, g := range r {
-		var weights [groupSize]float64
-		for i := range len(c.Start) - 1 {
-			for v := range g.Cols {
-				weights[v] = l.At(k*groupSize+v, c.First+i)
-			}
-			dst := samples[c.Start[i]:c.Start[i+1]]
-			for at, j := range c.Columns[c.Start[i]:c.Start[i+1]] {
-				sum := dst[at]
-				for v, x := range g.Data[int(j)*g.Stride:][:g.Cols] {
-					sum += weights[v%groupSize] * x
-				}
-				dst[at] = sum
-			}
-		}
+		weights := newGroup(job, len(c.Start)-1, g.Cols)
+		interleave(weights, l.View(k*groupSize, c.First, g.Cols, weights.Rows))
+		kernel.Sparse{Start: c.Start, Columns: c.Columns, Values: samples}.AddSamples(weights.Data, g.Data, g.Stride)
 	}
 	return samples
 }

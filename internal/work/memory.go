@@ -1,8 +1,10 @@
 package work
 
 import (
+	"slices"
 	"unsafe"
 
+	"github.com/eigenci/eigenci/internal/pages"
 	"github.com/eigenci/eigenci/matrix"
 )
 
@@ -24,18 +26,25 @@ type Mark struct{ chunk, used int }
 // take returns words that hold anything, or zeros if fresh.
 func (a *arena) take(words int) (memory []float64, fresh bool) {
 	words = (words + line - 1) &^ (line - 1)
-	if a.top.used > 0 && a.top.used+words > len(a.chunks[a.top.chunk]) {
+	if used := a.top.used; used > 0 {
+		if chunk := a.chunks[a.top.chunk]; used+words <= len(chunk) {
+			a.top.used += words
+			return chunk[used : used+words], false
+		}
 		a.top = Mark{chunk: a.top.chunk + 1}
 	}
 	if a.top.chunk == len(a.chunks) {
 		a.chunks = append(a.chunks, nil)
 	}
-	chunk := &a.chunks[a.top.chunk]
-	if fresh = len(*chunk) < words; fresh {
-		*chunk = make([]float64, max(words, chunkWords)) // Go starts objects of this size on a page
+	// The chunks from the top on are free. Take the first that fits, or else give up the first for a new one.
+	free := a.chunks[a.top.chunk:]
+	if i := slices.IndexFunc(free, func(chunk []float64) bool { return len(chunk) >= words }); i >= 0 {
+		free[0], free[i] = free[i], free[0]
+	} else {
+		free[0], fresh = pages.Make[float64](max(words, chunkWords)), true // Go starts objects of this size on a page
 	}
-	a.top.used += words
-	return (*chunk)[a.top.used-words : a.top.used], fresh
+	a.top.used = words
+	return free[0][:words], fresh
 }
 
 // shed frees the chunks beyond the first spareWords.
@@ -80,10 +89,10 @@ func (j *Job) Buffer(n int) []float64 { return allocate[float64](&j.scratch, n, 
 // Result returns n zeros that outlive the job: in the caller's workspace if
 // there is one, and else on the heap.
 func Result[T Plain](j *Job, n int) []T {
-	if j.borrowed {
-		return make([]T, n)
+	if !j.borrowed {
+		return allocate[T](&j.results, n, true)
 	}
-	return allocate[T](&j.results, n, true)
+	return pages.Make[T](n)
 }
 
 // paddedStride returns an odd number of cache lines, so that every row starts

@@ -40,6 +40,33 @@ func (s *isa) transpose() {
 	})
 }
 
+// transposePairs is for a matrix with two rows or two columns, and an even
+// length. Each step turns over a 2×2 block.
+func (s *isa) transposePairs() {
+	dst, src, dstStride, srcStride := s.baseArg("dst"), s.baseArg("src"), s.strideArg("dstStride"), s.strideArg("srcStride")
+	walk := func(length string, across, down, downStride gp) {
+		s.countDown(s.intArg(length), 2, func() {
+			x, y, even := s.XMM(), s.XMM(), s.XMM()
+			s.VMOVUPD(Mem{Base: src}, x)
+			s.VMOVUPD(Mem{Base: src, Index: srcStride, Scale: 1}, y)
+			s.VUNPCKLPD(y, x, even)
+			s.VUNPCKHPD(y, x, y)
+			s.VMOVUPD(even, Mem{Base: dst})
+			s.VMOVUPD(y, Mem{Base: dst, Index: dstStride, Scale: 1})
+			s.ADDQ(I8(16), across)
+			s.LEAQ(Mem{Base: down, Index: downStride, Scale: 2}, down)
+		})
+	}
+	tall, done := s.label("tall"), s.label("done")
+	s.CMPQ(s.arg("rows"), I8(2))
+	s.JNE(tall)
+	walk("cols", src, dst, dstStride)
+	s.JMP(done)
+	s.place(tall)
+	walk("rows", dst, src, srcStride)
+	s.place(done)
+}
+
 // overlappingSteps calls body at 0, lanes, 2·lanes, … and last at the named length less lanes.
 func (s *isa) overlappingSteps(length string, body func(at gp)) {
 	at, last, loop, done := s.GP64(), s.intArg(length), s.label("loop"), s.label("done")

@@ -36,7 +36,9 @@ var kernels = []kernel{
 	{"inflate", "x, y, weights []float64, scale float64", "", (*isa).inflate},
 	{"nonzeros", "x []float64", "float64", (*isa).nonzeros},
 	{"dots", "c []float64, cStride int, a []float64, aStride, rows int, x []float64, xStride, count, n int", "", (*isa).dots},
+	{"twoWays", "y, z []float64, yStride, zStride int, a []float64, aStride, rows int, x, w []float64, xStride, wStride, n int", "", (*isa).twoWays},
 	{"sparseRows", "y []float64, start []int, columns []int32, values, x []float64, width int", "", (*isa).sparseRows},
+	{"sampleRows", "y []float64, start []int, columns []int32, values, x []float64, width int", "", (*isa).sampleRows},
 	{"matVec", "y, a []float64, stride int, x []float64", "", (*isa).matVec},
 	{"addVecMat", "y, x, a []float64, stride int", "", (*isa).addVecMat},
 	{"reflectLeft", "a []float64, stride, cols int, v []float64, tau float64", "", (*isa).reflectLeft},
@@ -48,6 +50,7 @@ var kernels = []kernel{
 	{"rotateChain", "a []float64, stride, cols int, chain [][2]float64", "", (*isa).rotateChain},
 	{"copyBlock", "rows, cols int, dst []float64, dstStride int, src []float64, srcStride int", "", (*isa).copyBlock},
 	{"transpose", "rows, cols int, dst []float64, dstStride int, src []float64, srcStride int", "", (*isa).transpose},
+	{"transposePairs", "rows, cols int, dst []float64, dstStride int, src []float64, srcStride int", "", (*isa).transposePairs},
 	{"gemmRows", "rows, cols, depth int, alpha float64, a []float64, aRow, aCol int, b []float64, bRow, bPanel int, c []float64, cRow int, add bool", "", (*isa).gemmRows},
 }
 

@@ -1,0 +1,7 @@
+package pages
+
+import "syscall"
+
+func advise(memory []byte) {
+	_ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) // only advice, so a refusal does not matter
+}
