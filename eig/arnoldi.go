@@ -6,7 +6,6 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/eigenci/eigenci/hessenberg"
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/krylov"
@@ -90,7 +89,7 @@ func (a *arnoldi) review(job *work.Job) error {
 }
 
 func (a *arnoldi) values() []complex128 {
-	return qr.Working{T: a.t}.Values(make([]complex128, a.t.Rows))
+	return (&qr.Working{T: a.t}).Values(make([]complex128, a.t.Rows))
 }
 
 func (a *arnoldi) examine(job *work.Job) error {
@@ -134,10 +133,7 @@ func (a *arnoldi) schurForm(job *work.Job) (qr.Working, error) {
 	skew := job.Clone(ht)
 	dense.Add(skew, -1, w.T)
 	if a.basis.Local = dense.MaxAbs(skew) <= 64*dense.Eps*a.basis.Scale; !a.basis.Local {
-		reduced := hessenberg.InPlace(job, w.T, job.Buffer(m))
-		reduced.FormQTransposed(job, w.Zt)
-		reduced.CopyH(w.T)
-		err := w.Converge(job)
+		err := w.Triangularize(job)
 		a.splitNoisePairs(w)
 		return w, err
 	}

@@ -38,9 +38,9 @@ const (
 
 func (p problem) balance(job *work.Job, scale bool) balanced {
 	n := p.a.Rows
-	origin, lo, hi := isolate(job, p.a)
+	origin, lo, hi := dense.Isolate(job, p.a)
 	b := balanced{transform: transform{origin: origin}, matrix: job.Matrix(n, n)}
-	permute(b.matrix, p.a, origin)
+	dense.Permute(b.matrix, p.a, origin)
 	if dense.SafeExponent(p.largest) != 0 {
 		b.exp = dense.Exponent(p.largest) - roomyLargest
 		dense.Ldexp(b.matrix, -b.exp)
@@ -56,61 +56,6 @@ func (p problem) balance(job *work.Job, scale bool) balanced {
 	b.exp += exp
 	b.noise = math.Ldexp(p.noise, -b.exp)
 	return b
-}
-
-// isolate finds an order in which A is upper triangular outside rows and columns lo to hi−1.
-func isolate(job *work.Job, a matrix.Dense) (origin []int, lo, hi int) {
-	n := a.Rows
-	origin, hi = dense.Indices(job, n), n
-	defer job.Release(job.Mark())
-	// The zeros off the diagonal, in each row and column of the part from lo to hi.
-	inRow, inCol := work.Scratch[int](job, n), work.Scratch[int](job, n)
-	for i := range n {
-		for j, x := range a.Row(i) {
-			if x == 0 && i != j {
-				inRow[i]++
-				inCol[j]++
-			}
-		}
-	}
-	for at := hi - 1; at >= lo; at-- {
-		i := origin[at]
-		switch others := hi - lo - 1; others {
-		case inRow[i]:
-			hi--
-			copy(origin[at:hi], origin[at+1:])
-			origin[hi] = i
-		case inCol[i]:
-			copy(origin[lo+1:], origin[lo:at])
-			origin[lo] = i
-			lo++
-		default:
-			continue
-		}
-		for _, j := range origin[lo:hi] {
-			if a.At(j, i) == 0 {
-				inRow[j]--
-			}
-			if a.At(i, j) == 0 {
-				inCol[j]--
-			}
-		}
-		at = hi
-	}
-	return origin, lo, hi
-}
-
-func permute(b, a matrix.Dense, origin []int) {
-	if slices.IsSorted(origin) {
-		b.Copy(a)
-		return
-	}
-	for i := range b.Rows {
-		to, from := b.Row(i), a.Row(origin[i])
-		for j, k := range origin {
-			to[j] = from[k]
-		}
-	}
 }
 
 // equilibrate chooses and applies D, and reports whether it is other than the identity.
@@ -173,7 +118,7 @@ func balanceSweep(a matrix.Dense, scales []float64) (changed bool) {
 	for i := range scales {
 		var rowSum, colSum float64
 		for j, x := range a.Row(i) {
-			rowSum, colSum = rowSum+math.Abs(x), colSum+math.Abs(a.At(j, i))
+			rowSum, colSum = rowSum+math.Abs(x), colSum+math.Abs(a.Data[j*a.Stride+i])
 		}
 		f := min(max(balancingFactor(rowSum, colSum), 1/maxScale/scales[i]), maxScale/scales[i])
 		if f == 1 {
@@ -182,7 +127,7 @@ func balanceSweep(a matrix.Dense, scales []float64) (changed bool) {
 		diagonal := a.At(i, i)
 		kernel.Scale(a.Row(i), 1/f, a.Row(i))
 		for j := range scales {
-			a.Set(j, i, a.At(j, i)*f)
+			a.Data[j*a.Stride+i] *= f
 		}
 		a.Set(i, i, diagonal)
 		scales[i], changed = scales[i]*f, true
@@ -198,30 +143,37 @@ func balancingFactor(row, col float64) float64 {
 	if row == 0 || col == 0 || row < uneven*col && col < uneven*row {
 		return 1
 	}
-	return math.Exp2(math.Round(min(max((math.Log2(row)-math.Log2(col))/2, -500), 500)))
+	// The nearest to √(row/col), by exponents, since the quotient might overflow.
+	fractionRow, expRow := math.Frexp(row)
+	fractionCol, expCol := math.Frexp(col)
+	if fractionRow < fractionCol {
+		expRow--
+	}
+	return math.Ldexp(1, min(max((expRow-expCol+1)>>1, -500), 500))
 }
 
 // restore turns v into an eigenvector of A in standard form. It starts as an
 // eigenvector of B for the right side, and of Bᵀ for the left, and is used up.
-func (t transform) restore(dst, v vector, s side) {
+func (t *transform) restore(dst, v vector, s side) {
 	if t.scales != nil {
-		v.scale(1 / v.norm())
+		t.unscale(v, s)
 	}
-	for part, from := range [2][]float64{v.re, v.im} {
-		to := [2][]float64{dst.re, dst.im}[part]
-		for i, x := range from {
-			switch {
-			case t.scales == nil:
-			case s == right:
-				x *= t.scales[i]
-			default:
-				x /= t.scales[i]
-			}
-			to[t.origin[i]] = x
+	sign := [...]float64{right: 1, left: -1}[s] // w is the conjugate
+	for i, k := range t.origin {
+		if dst.re[k] = v.re[i]; v.im != nil {
+			dst.im[k] = sign * v.im[i]
 		}
 	}
-	if s == left {
-		dst.conjugate()
-	}
 	dst.normalize()
+}
+
+func (t *transform) unscale(v vector, s side) {
+	v.scale(1 / v.norm())
+	for i, scale := range t.scales {
+		if s == left {
+			scale = 1 / scale
+		}
+		v.set(i, times(scale, v.at(i)))
+	}
+	v.scale(1 / v.norm())
 }

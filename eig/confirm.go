@@ -2,7 +2,6 @@ package eig
 
 import (
 	"math/cmplx"
-	"sync/atomic"
 
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/gemm"
@@ -15,9 +14,6 @@ import (
 // (Watkins showed that it can be), and confirm returns false.
 func (p problem) confirm(job *work.Job, s solution) bool {
 	defer job.Release(job.Mark())
-	if s.vectors[right].Rows == 0 && s.vectors[left].Rows == 0 {
-		return p.confirmValues(job, s)
-	}
 	faulty := [2][]int{p.faultyVectors(job, s, right), p.faultyVectors(job, s, left)}
 	if len(faulty[right])+len(faulty[left]) == 0 {
 		return true
@@ -29,17 +25,6 @@ func (p problem) confirm(job *work.Job, s solution) bool {
 		}
 	}
 	return true
-}
-
-func (p problem) confirmValues(job *work.Job, s solution) bool {
-	unscaled := newInverter(job, p.balance(job, false))
-	var failed atomic.Bool
-	job.Parallel(len(s.Values), func(job *work.Job, j int) {
-		if imag(s.Values[j]) >= 0 && !failed.Load() && !unscaled.isEigenvalue(job, s.value(j, unscaled.exp)) {
-			failed.Store(true)
-		}
-	})
-	return !failed.Load()
 }
 
 // faultyVectors returns the indices of the values whose vectors miss the tolerance.

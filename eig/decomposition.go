@@ -106,10 +106,11 @@ type vector struct{ re, im []float64 }
 
 // rowVector returns the vector for the given value that starts at row j.
 func rowVector(rows matrix.Dense, j int, value complex128) vector {
+	data := rows.Data[j*rows.Stride:]
 	if imag(value) == 0 {
-		return vector{re: rows.Row(j)}
+		return vector{re: data[:rows.Cols]}
 	}
-	return vector{rows.Row(j), rows.Row(j + 1)}
+	return vector{data[:rows.Cols], data[rows.Stride:][:rows.Cols]}
 }
 
 func (v vector) at(i int) complex128 {
@@ -163,12 +164,12 @@ func (v vector) add(alpha complex128, x vector) {
 }
 
 // normalize gives v length 1, and makes its largest entry real and positive.
+// Its squares must be in range.
 func (v vector) normalize() {
 	if v.im == nil {
 		kernel.Normalize(v.re)
 		return
 	}
-	v.scale(1 / v.norm())
 	pivot, first, second := 0, 0.0, 0.0
 	for i, re := range v.re {
 		if square := re*re + v.im[i]*v.im[i]; square > first {
@@ -177,8 +178,9 @@ func (v vector) normalize() {
 			second = square
 		}
 	}
-	modulus := math.Sqrt(first)
-	cos, sin := v.re[pivot]/modulus, v.im[pivot]/modulus
+	squares := kernel.Dot(v.re, v.re) + kernel.Dot(v.im, v.im)
+	modulus := math.Sqrt(first / squares)
+	cos, sin := v.re[pivot]*(modulus/first), v.im[pivot]*(modulus/first)
 	for i, re := range v.re {
 		v.re[i], v.im[i] = cos*re+sin*v.im[i], cos*v.im[i]-sin*re
 	}

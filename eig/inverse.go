@@ -77,14 +77,6 @@ func (inv *inverter) iterate(job *work.Job, s side, value complex128, v vector) 
 	return inv.solve(job, s, value, v)
 }
 
-// isEigenvalue reports whether some vector has a residual well within tolerance for value.
-func (inv *inverter) isEigenvalue(job *work.Job, value complex128) bool {
-	n := inv.h[left].Rows
-	v, limit := rowVector(job.Matrix(2, n), 0, value), tolerance(n, inv.norm)/2
-	v.randomize(0)
-	return inv.solve(job, left, value, v) <= limit || inv.iterate(job, left, value, v) <= limit
-}
-
 // A grade says how well inverse iteration did.
 type grade int
 

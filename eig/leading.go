@@ -39,11 +39,7 @@ func Leading(ctx context.Context, a matrix.Operator, k int, opts Options) (Decom
 	if err != nil {
 		return Decomposition{}, krylov.Explain(a, err)
 	}
-	for _, side := range sides {
-		if !opts.wants(side) {
-			found.vectors[side] = matrix.Dense{}
-		}
-	}
+	found.keepVectors(opts)
 	return found.complete(job, opts)
 }
 

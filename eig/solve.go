@@ -1,7 +1,6 @@
 package eig
 
 import (
-	"github.com/eigenci/eigenci/hessenberg"
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
@@ -20,8 +19,9 @@ type problem struct {
 // Multiplying those by 2^exp may have rounded them.
 type solution struct {
 	Decomposition
-	scaled []complex128
-	exp    int
+	scaled   []complex128
+	exp      int
+	balanced bool // by scaling
 }
 
 // solve finds the whole decomposition. Balancing helps most badly scaled
@@ -32,31 +32,36 @@ func (p problem) solve(job *work.Job, opts Options) (solution, error) {
 	}
 	mark := job.Mark()
 	b := p.balance(job, !opts.NoBalance)
-	s, err := b.solve(job, opts)
-	if !b.risky || err == nil && p.confirm(job, s) {
-		return s, err
+	if !b.risky {
+		return b.solve(job, opts)
+	}
+	asked := opts
+	opts.Right = opts.Right || !opts.Left // the check needs vectors
+	if s, err := b.solve(job, opts); err == nil && p.confirm(job, s) {
+		s.keepVectors(asked)
+		return s, nil
 	}
 	job.Release(mark)
-	return p.balance(job, false).solve(job, opts)
+	return p.balance(job, false).solve(job, asked)
 }
 
 // solve takes the balanced matrix to Schur form, and finds its eigenvectors there.
 func (b balanced) solve(job *work.Job, opts Options) (solution, error) {
-	n, schur := b.matrix.Rows, qr.Working{T: b.matrix}
-	reduced := hessenberg.InPlace(job, schur.T, job.Buffer(n))
+	n := b.matrix.Rows
+	sub := substitution{Working: qr.Working{T: b.matrix}, balance: b.transform, noise: b.noise}
 	if opts.wants(right) || opts.wants(left) {
-		schur.Zt = job.Matrix(n, n)
-		reduced.FormQTransposed(job, schur.Zt)
+		sub.Zt = job.Matrix(n, n)
 	}
-	reduced.CopyH(schur.T)
-	if err := schur.Converge(job); err != nil {
+	if err := sub.Triangularize(job); err != nil {
 		return solution{}, err
 	}
-	s, place, err := newSolution(job, schur.Values(work.Scratch[complex128](job, n)), b.exp)
-	for _, side := range sides {
-		if err == nil && opts.wants(side) {
-			s.vectors[side] = job.ResultMatrix(n, n)
-			substitution{Working: schur, side: side, balance: b.transform, place: place, out: s.vectors[side], noise: b.noise}.run(job)
+	s, place, err := newSolution(job, sub.Values(work.Scratch[complex128](job, n)), b.exp)
+	s.balanced, sub.place = b.scales != nil, place
+	for _, sub.side = range sides {
+		if err == nil && opts.wants(sub.side) {
+			sub.out = job.ResultMatrix(n, n)
+			sub.run(job)
+			s.vectors[sub.side] = sub.out
 		}
 	}
 	return s, err
@@ -91,9 +96,15 @@ func (p problem) solveSymmetric(job *work.Job, opts Options) (solution, error) {
 
 // shareVectors makes one basis serve for both sides, as it does for a symmetric matrix.
 func (d *Decomposition) shareVectors(basis matrix.Dense, opts Options) {
+	d.vectors = [2]matrix.Dense{basis, basis}
+	d.keepVectors(opts)
+}
+
+// keepVectors drops those that were not asked for.
+func (d *Decomposition) keepVectors(opts Options) {
 	for _, side := range sides {
-		if d.vectors[side] = (matrix.Dense{}); opts.wants(side) {
-			d.vectors[side] = basis
+		if !opts.wants(side) {
+			d.vectors[side] = matrix.Dense{}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package eig
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,27 +36,24 @@ func NewSpectrum(ctx context.Context, a matrix.Dense, opts Options) (*Spectrum, 
 	defer job.End()
 
 	s := &Spectrum{problem: problem{a: a.Clone(), largest: largest}}
-	err = s.analyze(job, !opts.NoBalance)
-	if s.risky && (err != nil || !s.confirmValues(job, s.solution)) {
-		err = s.analyze(job, false)
-	}
-	if err == nil {
-		err = job.Err()
-	}
-	if err != nil {
+	if err := cmp.Or(s.analyze(job, opts), job.Err()); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Spectrum) analyze(job *work.Job, scale bool) (err error) {
+func (s *Spectrum) analyze(job *work.Job, opts Options) (err error) {
 	n, symmetric := s.a.Rows, dense.IsSymmetric(s.a)
-	b := s.balance(job, scale && !symmetric)
-	s.inverter, s.risky = newInverter(job, b), b.risky
-	if s.inverter.symmetric = symmetric; symmetric {
-		s.solution, err = s.solveSymmetric(job, Options{})
+	b := s.balance(job, !opts.NoBalance && !symmetric)
+	if symmetric || b.risky { // then the values take more than QR on this Hessenberg form
+		if s.solution, err = s.solve(job, Options{}); b.risky && !s.solution.balanced {
+			b = s.balance(job, false)
+		}
+		s.inverter, s.risky = newInverter(job, b), b.risky
+		s.inverter.symmetric = symmetric
 		return err
 	}
+	s.inverter = newInverter(job, b)
 	schur := qr.Working{T: job.Matrix(n, n)}
 	s.inverter.reduced.CopyH(schur.T)
 	if err := schur.Converge(job); err != nil {

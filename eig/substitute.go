@@ -27,7 +27,7 @@ type substitution struct {
 }
 
 // run must come last for the left side, because that flips the Schur form.
-func (s substitution) run(job *work.Job) {
+func (s *substitution) run(job *work.Job) {
 	n := s.T.Rows
 	if s.side == left {
 		dense.Flip(job, s.T)
@@ -55,7 +55,7 @@ func (s substitution) solvePanels(job *work.Job) {
 }
 
 // blockStart moves k back by one if it is in the middle of a 2×2 block.
-func (s substitution) blockStart(k int) int {
+func (s *substitution) blockStart(k int) int {
 	if k > 0 && s.BlockOrder(k-1) == 2 {
 		return k - 1
 	}
@@ -71,12 +71,17 @@ type panel struct {
 	largest []float64    // of the entries found so far, by column
 }
 
-func (s substitution) solvePanel(job *work.Job, lo, hi int) {
+func (p *panel) row(i int) []float64        { return p.x.Data[i*p.x.Stride:][:p.x.Cols] }
+func (s *substitution) row(i int) []float64 { return s.T.Data[i*s.T.Stride:] }
+
+func (s *substitution) solvePanel(job *work.Job, lo, hi int) {
 	defer job.Release(job.Mark())
 	p := panel{x: job.Matrix(hi, hi-lo), lo: lo, values: work.Scratch[complex128](job, hi-lo), largest: job.Buffer(hi - lo)}
 	for end := hi; end > 0 && job.Err() == nil; {
 		top := s.blockStart(max(0, end-job.VectorTile))
-		gemm.Mul(job, dense.Rows(p.x, top, end), gemm.N(s.T.View(top, end, end-top, hi-end)), gemm.N(dense.Rows(p.x, end, hi)))
+		if end < hi {
+			gemm.Mul(job, dense.Rows(p.x, top, end), gemm.N(s.T.View(top, end, end-top, hi-end)), gemm.N(dense.Rows(p.x, end, hi)))
+		}
 		s.solveTile(&p, top, end)
 		end = top
 	}
@@ -91,11 +96,11 @@ func (s substitution) solvePanel(job *work.Job, lo, hi int) {
 }
 
 // solveTile finishes rows top to end−1, which hold the sums over the rows below them.
-func (s substitution) solveTile(p *panel, top, end int) {
+func (s *substitution) solveTile(p *panel, top, end int) {
 	for below := end; below > top; {
 		i := s.blockStart(below - 1)
 		for r := i; r < below && below < end; r++ {
-			kernel.AddVecMat(p.x.Row(r), s.T.Row(r)[below:end], p.x.Data[below*p.x.Stride:], p.x.Stride)
+			kernel.AddVecMat(p.row(r), s.row(r)[below:end], p.x.Data[below*p.x.Stride:], p.x.Stride)
 		}
 		if i >= p.lo {
 			s.startVector(p, i)
@@ -110,27 +115,27 @@ func (s substitution) solveTile(p *panel, top, end int) {
 }
 
 // startVector writes the eigenvector of the diagonal block at k.
-func (s substitution) startVector(p *panel, k int) {
+func (s *substitution) startVector(p *panel, k int) {
 	j, value := k-p.lo, s.Value(k)
 	p.values[j], p.largest[j] = value, 1
 	if imag(value) == 0 {
-		p.x.Set(k, j, 1)
+		p.row(k)[j] = 1
 		return
 	}
 	// The vector is (√|b|, ±i√|c|). But if both corners are noise, this is a real
 	// value twice over, and equal parts keep its two vectors independent.
-	b, c := s.T.At(k, k+1), s.T.At(k+1, k)
+	b, c := s.row(k)[k+1], s.row(k + 1)[k]
 	upper, lower := 1.0, 1.0
 	if larger := max(math.Abs(b), math.Abs(c)); larger > s.noise {
 		upper, lower = math.Sqrt(math.Abs(b))/math.Sqrt(larger), math.Sqrt(math.Abs(c))/math.Sqrt(larger)
 	}
-	p.x.Set(k, j, upper)
-	p.x.Set(k+1, j+1, math.Copysign(lower, b))
+	p.row(k)[j] = upper
+	p.row(k + 1)[j+1] = math.Copysign(lower, b)
 }
 
 // solveRow solves (λ − Tᵢᵢ)·xᵢ = sum for every vector that has started.
-func (s substitution) solveRow(p *panel, i int) {
-	row, diagonal := p.x.Row(i), complex(s.T.At(i, i), 0)
+func (s *substitution) solveRow(p *panel, i int) {
+	row, diagonal := p.row(i), complex(s.row(i)[i], 0)
 	for j := max(0, i+1-p.lo); j < len(row); j += width(p.values[j]) {
 		value := p.values[j]
 		x := s.quotient(load(row, j, value), value-diagonal, value, p.largest[j])
@@ -141,9 +146,9 @@ func (s substitution) solveRow(p *panel, i int) {
 
 // solveRowPair does the same for a block [a b; c a], by elimination with
 // complete pivoting on [δ −b; −c δ], where δ = λ − a.
-func (s substitution) solveRowPair(p *panel, i int) {
-	upper, lower := p.x.Row(i), p.x.Row(i+1)
-	a, b, c := s.T.At(i, i), s.T.At(i, i+1), s.T.At(i+1, i)
+func (s *substitution) solveRowPair(p *panel, i int) {
+	upper, lower := p.row(i), p.row(i+1)
+	a, b, c := s.row(i)[i], s.row(i)[i+1], s.row(i + 1)[i]
 	if math.Abs(c) > math.Abs(b) {
 		upper, lower, b, c = lower, upper, c, b
 	}
@@ -210,7 +215,7 @@ func (p *panel) shrink(j int) {
 	factor := 1 / p.largest[j]
 	for i := range p.x.Rows {
 		for c := j; c < j+width(p.values[j]); c++ {
-			p.x.Set(i, c, p.x.At(i, c)*factor)
+			p.row(i)[c] *= factor
 		}
 	}
 	p.largest[j] = 1

@@ -59,12 +59,18 @@ func unreducedRange(a matrix.Dense) (lo, hi int) {
 	return lo, hi
 }
 
-// CopyH writes H to dst, which may be the packed matrix itself. Then Q is lost.
+// CopyH writes H to dst, which must be zero.
 func (p Packed) CopyH(dst matrix.Dense) {
 	for i := range p.a.Rows {
-		zeros := max(0, i-1)
-		clear(dst.Row(i)[:zeros])
-		copy(dst.Row(i)[zeros:], p.a.Row(i)[zeros:])
+		first := max(0, i-1)
+		copy(dst.Row(i)[first:], p.a.Row(i)[first:])
+	}
+}
+
+// Unpack clears the reflectors, so that the matrix holds just H, and Q is lost.
+func (p Packed) Unpack() {
+	for i := p.lo + 2; i < p.hi; i++ {
+		clear(p.a.Data[i*p.a.Stride:][:i-1])
 	}
 }
 
@@ -78,9 +84,11 @@ func (p Packed) reflectors() (q householder.Sequence, first, order int) {
 	return householder.Sequence{Vectors: p.a.View(first, p.lo, order, order-1), Tau: p.tau[p.lo : p.hi-2]}, first, order
 }
 
-// FormQTransposed writes Qᵀ to dst.
+// FormQTransposed writes Qᵀ to dst, which must be zero off its diagonal.
 func (p Packed) FormQTransposed(job *work.Job, dst matrix.Dense) {
-	dst.SetIdentity()
+	for i := range dst.Rows {
+		dst.Data[i*dst.Stride+i] = 1
+	}
 	q, first, order := p.reflectors()
 	q.FormTransposed(job, dst.View(first, first, order, order))
 }

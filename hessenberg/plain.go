@@ -14,18 +14,19 @@ func (p Packed) reduceColumns(job *work.Job, first int) {
 	a, buffer := p.a, job.Buffer(p.hi)
 	for k := first; k < p.hi-2; k++ {
 		v := buffer[:p.hi-k-1]
+		column := a.Data[(k+1)*a.Stride+k:]
 		for i := range v {
-			v[i] = a.At(k+1+i, k)
+			v[i] = column[i*a.Stride]
 		}
 		beta, tau := householder.Make(v)
 		if p.tau[k] = tau; tau == 0 {
 			continue
 		}
 		kernel.ReflectRight(a.Data[k+1:], a.Stride, p.hi, v, tau)
-		kernel.ReflectLeft(a.Data[(k+1)*a.Stride+k+1:], a.Stride, a.Cols-k-1, v, tau)
+		kernel.ReflectLeft(column[1:], a.Stride, a.Cols-k-1, v, tau)
 		v[0] = beta
 		for i, vi := range v {
-			a.Set(k+1+i, k, vi)
+			column[i*a.Stride] = vi
 		}
 	}
 }

@@ -11,22 +11,22 @@ import (
 // A block is the 2×2 matrix [a b; c d].
 type block struct{ a, b, c, d float64 }
 
-func (w Working) block(k int) block {
-	upper, lower := from(w.T, k, k), from(w.T, k+1, k)
+func (w *Working) block(k int) block {
+	upper, lower := from(&w.T, k, k), from(&w.T, k+1, k)
 	return block{upper[0], upper[1], lower[0], lower[1]}
 }
 
 // standardize brings the diagonal block at k to standard form.
-func (w Working) standardize(k int) {
+func (w *Working) standardize(k int) {
 	m, cos, sin := w.block(k).standard()
-	upper, lower := from(w.T, k, k), from(w.T, k+1, k)
+	upper, lower := from(&w.T, k, k), from(&w.T, k+1, k)
 	upper[0], upper[1], lower[0], lower[1] = m.a, m.b, m.c, m.d
 	if sin != 0 || cos != 1 {
 		w.mixAround(k, 2, &kernel.Small{{cos, sin}, {-sin, cos}})
 	}
 }
 
-func (w Working) standardizeAll() {
+func (w *Working) standardizeAll() {
 	for k := 0; k < w.T.Rows; k += w.BlockOrder(k) {
 		if w.BlockOrder(k) == 2 {
 			w.standardize(k)

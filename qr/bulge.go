@@ -30,10 +30,10 @@ func lastStep(r *kernel.Reflector) kernel.Small {
 func (b *bulge) replay(strip matrix.Dense, origin, first, end int) {
 	last := b.hi - 2
 	if full := min(end, last); first < full {
-		kernel.ReflectChain(from(strip, first-origin, 0), strip.Stride, strip.Cols, b.steps[first-b.lo:full-b.lo])
+		kernel.ReflectChain(from(&strip, first-origin, 0), strip.Stride, strip.Cols, b.steps[first-b.lo:full-b.lo])
 	}
 	if first <= last && last < end {
 		q := lastStep(&b.steps[last-b.lo])
-		kernel.MixRows(from(strip, last-origin, 0), strip.Stride, strip.Cols, 2, &q)
+		kernel.MixRows(from(&strip, last-origin, 0), strip.Stride, strip.Cols, 2, &q)
 	}
 }

@@ -42,14 +42,14 @@ func (it *iteration) chooseShifts(lo int) shiftPair {
 // pair lies as far from entry (k, k) as the subdiagonal there is large, in a
 // direction that never repeats.
 func (it *iteration) exceptionalShifts(k int) shiftPair {
-	radius := math.Abs(it.T.At(k, k-1)) + math.Abs(it.T.At(k-1, k-2))
+	radius := math.Abs(it.at(k, k-1)) + math.Abs(it.at(k-1, k-2))
 	sin, cos := math.Sincos(0.72 + 0.24*float64(it.stalled-exceptionalEvery))
-	return conjugates(it.T.At(k, k)+radius*cos, radius*sin)
+	return conjugates(it.at(k, k)+radius*cos, radius*sin)
 }
 
 // firstColumn returns a multiple of the first column of (H − s₀)(H − s₁),
 // where H is the active block. Only three entries of it are not zero.
-func (w Working) firstColumn(lo int, s shiftPair) (x, y, z float64) {
+func (w *Working) firstColumn(lo int, s shiftPair) (x, y, z float64) {
 	m := w.block(lo)
 	d0, d1, im := m.a-real(s[0]), m.a-real(s[1]), imag(s[0])
 	size := math.Abs(d1) + math.Abs(im) + math.Abs(m.c) // dividing by it keeps the products in range
@@ -57,7 +57,7 @@ func (w Working) firstColumn(lo int, s shiftPair) (x, y, z float64) {
 		return 0, 0, 0
 	}
 	c := m.c / size
-	return d0*(d1/size) + im*(im/size) + m.b*c, c * (d0 + (m.d - real(s[1]))), c * w.T.At(lo+2, lo+1)
+	return d0*(d1/size) + im*(im/size) + m.b*c, c * (d0 + (m.d - real(s[1]))), c * w.at(lo+2, lo+1)
 }
 
 // chaseBulge is one Francis double step. The first reflector is that of an
@@ -76,7 +76,7 @@ func (it *iteration) chaseBulge(lo int, shifts shiftPair) {
 	b := newBulge(it.job, shifts, lo, it.hi)
 	top, right := it.reach(lo, it.hi)
 	for k := lo; k < it.hi-1; k++ {
-		b.push(it.T, k, b.aim(it.Working, k), top, right)
+		b.push(&it.T, k, b.aim(&it.Working, k), top, right)
 	}
 	if !it.valuesOnly() {
 		b.replay(it.Zt.View(lo, 0, it.hi-lo, lineEnd(it.Zt.Cols)), lo, lo, it.hi-1)
@@ -85,12 +85,12 @@ func (it *iteration) chaseBulge(lo int, shifts shiftPair) {
 }
 
 // aim finds the reflector for step k. It returns what that leaves in entry (k, k−1).
-func (b *bulge) aim(w Working, k int) (beta float64) {
+func (b *bulge) aim(w *Working, k int) (beta float64) {
 	var x, y, z float64
 	if k == b.lo {
 		x, y, z = w.firstColumn(k, b.shifts)
 	} else {
-		column := from(w.T, k, k-1)
+		column := from(&w.T, k, k-1)
 		x, y = column[0], column[w.T.Stride]
 		if k+2 < b.hi {
 			z = column[2*w.T.Stride]
@@ -101,7 +101,7 @@ func (b *bulge) aim(w Working, k int) (beta float64) {
 
 // push applies the reflector of step k from both sides, to the part of T that
 // starts at row top and ends before column right.
-func (b *bulge) push(t matrix.Dense, k int, beta float64, top, right int) {
+func (b *bulge) push(t *matrix.Dense, k int, beta float64, top, right int) {
 	r, left := &b.steps[k-b.lo], lineStart(k)
 	if k+2 < b.hi {
 		kernel.BulgeStep(from(t, k, left), right-left, from(t, top, k), min(k+4, b.hi)-top, t.Stride, r)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/eigenci/eigenci/hessenberg"
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -33,13 +34,23 @@ const (
 	patience = 35
 )
 
+// Triangularize takes any T to standard real Schur form. Zt must be zero or the identity.
+func (w *Working) Triangularize(job *work.Job) error {
+	reduced := hessenberg.InPlace(job, w.T, job.Buffer(w.T.Rows))
+	if !w.valuesOnly() {
+		reduced.FormQTransposed(job, w.Zt)
+	}
+	reduced.Unpack()
+	return w.Converge(job)
+}
+
 // Converge takes T from Hessenberg form to standard real Schur form.
-func (w Working) Converge(job *work.Job) error {
+func (w *Working) Converge(job *work.Job) error {
 	defer job.Release(job.Mark())
 	n := w.T.Rows
-	it := iteration{Working: w, job: job, hi: n, budget: sweepsPerRow * max(10, n), floor: tiny}
+	it := iteration{Working: *w, job: job, hi: n, budget: sweepsPerRow * max(10, n), floor: tiny}
 	if n > job.MultishiftOrder {
-		it.large = newMultishift(job, w)
+		it.large = newMultishift(job, *w)
 	}
 	for it.hi > 0 {
 		lo := it.findSplit()
@@ -63,9 +74,15 @@ func (w Working) Converge(job *work.Job) error {
 // findSplit returns the first row of the active block, and zeroes the
 // negligible entry to its left.
 func (it *iteration) findSplit() int {
+	t, stride := it.T.Data, it.T.Stride
 	for k := it.hi - 1; k > 0; k-- {
+		// Nearly always, the entry is plainly too large. Squares tell that fastest.
+		at := k*stride + k
+		if sub, a, d := t[at-1], t[at-stride-1], t[at]; sub*sub > 0x1p-100*(a*a+d*d) && sub*sub > it.floor*it.floor && a != 0 {
+			continue
+		}
 		if it.negligible(k) {
-			it.T.Set(k, k-1, 0)
+			t[at-1] = 0
 			return k
 		}
 	}
@@ -80,10 +97,10 @@ func (it *iteration) negligible(k int) bool {
 		return true
 	}
 	if neighbours == 0 && k >= 2 {
-		neighbours += math.Abs(it.T.At(k-1, k-2))
+		neighbours += math.Abs(it.at(k-1, k-2))
 	}
 	if m.a == 0 && m.d == 0 && k+1 < it.hi {
-		neighbours += math.Abs(it.T.At(k+1, k))
+		neighbours += math.Abs(it.at(k+1, k))
 	}
 	if sub > dense.Eps*neighbours {
 		return false

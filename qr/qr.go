@@ -11,8 +11,8 @@ package qr
 import (
 	"context"
 	"fmt"
+	"slices"
 
-	"github.com/eigenci/eigenci/hessenberg"
 	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -51,10 +51,13 @@ type Form struct {
 // Schur returns the real Schur form of the square matrix a, which it does not change.
 func Schur(ctx context.Context, a matrix.Dense, opts Options) (Form, error) {
 	return transform(ctx, Form{T: a}, opts, func(job *work.Job, w Working) error {
-		reduced := hessenberg.InPlace(job, w.T, job.Buffer(a.Rows))
-		reduced.FormQTransposed(job, w.Zt)
-		reduced.CopyH(w.T)
-		return w.Converge(job)
+		origin, _, _ := dense.Isolate(job, w.T)
+		if !slices.IsSorted(origin) {
+			dense.Permute(w.T, job.Clone(w.T), origin)
+		}
+		err := w.Triangularize(job)
+		dense.Unpermute(job, w.Zt, origin)
+		return err
 	})
 }
 
@@ -117,7 +120,7 @@ func transform(ctx context.Context, from Form, opts Options, step func(*work.Job
 	return Form{T: compact(w.T), Z: compact(w.Zt), Values: values}, nil
 }
 
-func (w Working) setBasis(z matrix.Dense) error {
+func (w *Working) setBasis(z matrix.Dense) error {
 	if z.Rows == 0 && z.Cols == 0 {
 		for i := range w.Zt.Rows {
 			w.Zt.Set(i, i, 1)

@@ -39,7 +39,7 @@ func checkQuasiTriangular(t matrix.Dense) error {
 }
 
 // Gather moves the selected blocks to the top, and returns the number of rows that they fill.
-func (w Working) Gather(job *work.Job, selected []bool) (rows int, err error) {
+func (w *Working) Gather(job *work.Job, selected []bool) (rows int, err error) {
 	for k := 0; k < len(selected); {
 		order := w.BlockOrder(k)
 		if selected[k] || selected[k+order-1] {
@@ -59,7 +59,7 @@ func (w Working) Gather(job *work.Job, selected []bool) (rows int, err error) {
 
 // moveUp swaps the block at row k upwards until it starts at row to. A pair
 // that turns real on the way still moves as one.
-func (w Working) moveUp(k, to int) bool {
+func (w *Working) moveUp(k, to int) bool {
 	for order := w.BlockOrder(k); k > to; {
 		above := w.blockAbove(k)
 		if !w.swap(above, k-above, order) {

@@ -17,12 +17,12 @@ import (
 // so an orthogonal basis that starts with these columns brings B to the top
 // (Bai and Demmel). swap changes nothing, and returns false, if rounding would
 // leave more than a few ε below the new blocks.
-func (w Working) swap(k, p, q int) bool {
+func (w *Working) swap(k, p, q int) bool {
 	order := p + q
 	var d kernel.Small
 	largest := 0.0
 	for i := range order {
-		for j, x := range from(w.T, k+i, k)[:order] {
+		for j, x := range from(&w.T, k+i, k)[:order] {
 			if d[i][j] = x; math.Abs(x) > largest {
 				largest = math.Abs(x)
 			}
@@ -52,8 +52,9 @@ func (w Working) swap(k, p, q int) bool {
 		standardizeWithin(&swapped, &basis, q)
 	}
 	for i := range order {
-		for j := range order {
-			w.T.Set(k+i, k+j, swapped[i][j])
+		row := from(&w.T, k+i, k)[:order]
+		for j := range row {
+			row[j] = swapped[i][j]
 		}
 	}
 	w.mixAround(k, order, &basis)

@@ -13,20 +13,20 @@ import (
 )
 
 // Diagonalize finds the eigenvalues of a symmetric T, in no order, and
-// overwrites Zt with an orthonormal eigenvector in each row. T is lost.
+// fills Zt, which must be zero, with orthonormal eigenvectors in rows. T is lost.
 //
 // The Hessenberg form of a symmetric matrix is tridiagonal, so a QR sweep takes
 // one real shift and O(n) flops, and nearly all the work is in Z (Golub and
 // Van Loan, §8.3).
-func (w Working) Diagonalize(job *work.Job, values []float64) error {
+func (w *Working) Diagonalize(job *work.Job, values []float64) error {
 	defer job.Release(job.Mark())
 	n := w.T.Rows
 	reduced := hessenberg.InPlace(job, w.T, job.Buffer(n))
 	t := tridiagonal{diagonal: values, off: work.Scratch[float64](job, n), hi: n, budget: sweepsPerRow * max(10, n)}
 	for i := range n {
-		t.diagonal[i] = w.T.At(i, i)
+		t.diagonal[i] = w.at(i, i)
 		if i > 0 {
-			t.off[i-1] = w.T.At(i, i-1)
+			t.off[i-1] = w.at(i, i-1)
 		}
 	}
 	t.norm = max(kernel.MaxAbs(t.diagonal), kernel.MaxAbs(t.off))
@@ -56,7 +56,7 @@ func (t *tridiagonal) converge(job *work.Job, zt matrix.Dense) {
 	for lo, more := t.findBlock(); more && job.Err() == nil; lo, more = t.findBlock() {
 		t.sweep(lo, rotations)
 		if zt.Rows > 0 {
-			kernel.RotateChain(from(zt, lo, 0), zt.Stride, lineEnd(zt.Cols), rotations[lo:t.hi-1])
+			kernel.RotateChain(from(&zt, lo, 0), zt.Stride, lineEnd(zt.Cols), rotations[lo:t.hi-1])
 		}
 	}
 }
@@ -154,7 +154,7 @@ func (b *batch) apply(strip matrix.Dense) {
 	for head := 0; head < strip.Rows+len(b.ranges); head += leg {
 		for i, r := range b.ranges {
 			if first, end := max(r[0], head-i), min(r[1], head+leg-i); first < end {
-				kernel.RotateChain(from(strip, first, 0), strip.Stride, strip.Cols, b.rotations[i][first:end])
+				kernel.RotateChain(from(&strip, first, 0), strip.Stride, strip.Cols, b.rotations[i][first:end])
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (tr train) window(leg int) (top, right int) {
 
 // chase moves the train through one leg. All the reflectors of a step are
 // found before any is applied, so that their square roots overlap.
-func (tr train) chase(w Working, leg int) {
+func (tr train) chase(w *Working, leg int) {
 	top, right := tr.window(leg)
 	lo, hi := tr[0].lo, tr[0].hi
 	var betas [maxBulges]float64
@@ -57,7 +57,7 @@ func (tr train) chase(w Working, leg int) {
 			betas[i] = tr[i].aim(w, head-bulgeSpacing*i)
 		}
 		for i := first; i < end; i++ {
-			tr[i].push(w.T, head-bulgeSpacing*i, betas[i], top, right)
+			tr[i].push(&w.T, head-bulgeSpacing*i, betas[i], top, right)
 		}
 	}
 }
@@ -100,9 +100,9 @@ func (tr train) updateAbove(job *work.Job, t matrix.Dense, first, end int) {
 // sweep chases the train through the active block, and updates all of T.
 func (tr train) sweep(job *work.Job, w Working) {
 	top, right := w.reach(tr[0].lo, tr[0].hi)
-	tr.chase(w, 0)
+	tr.chase(&w, 0)
 	for leg := range tr.legs() {
-		tr.advance(job, w, leg, right)
+		tr.advance(job, &w, leg, right)
 	}
 	job.Ranges(tr[0].hi-top, stripWidth, func(job *work.Job, first, end int) {
 		tr.updateAbove(job, w.T, top+first, top+end)
@@ -111,7 +111,7 @@ func (tr train) sweep(job *work.Job, w Working) {
 
 // advance applies a finished leg to the columns right of its window, and
 // meanwhile chases the next leg, which needs only the nearest of them.
-func (tr train) advance(job *work.Job, w Working, leg, right int) {
+func (tr train) advance(job *work.Job, w *Working, leg, right int) {
 	_, near := tr.window(leg)
 	_, far := tr.window(leg + 1)
 	task := func(_ *work.Job, i int) {

@@ -34,7 +34,7 @@ func (it *iteration) deflateEarly(lo, order int) (shifts []complex128, deflated 
 	inPlace := it.T.View(top, top, order, order)
 	win := deflationWindow{live: order}
 	if top > lo {
-		win.tie = it.T.At(top, top-1)
+		win.tie = it.at(top, top-1)
 	}
 	win.Zt = it.large.nextBasis(order)
 	floor := it.floor
@@ -110,9 +110,9 @@ func (win *deflationWindow) restoreHessenberg(job *work.Job) (tie float64) {
 		bordered.Set(i+1, 0, win.tie*win.Zt.At(i, 0))
 	}
 	reduced := hessenberg.InPlace(job, bordered, job.Buffer(bordered.Rows))
-	qt := job.BufferMatrix(bordered.Rows, bordered.Rows)
+	qt := job.Matrix(bordered.Rows, bordered.Rows)
 	reduced.FormQTransposed(job, qt)
-	reduced.CopyH(bordered)
+	reduced.Unpack()
 	mulLeft(job, qt.View(1, 1, win.live, win.live), dense.Rows(win.Zt, 0, win.live))
 	dense.Rows(win.T, 0, win.live).Copy(liveRows)
 	return bordered.At(1, 0)

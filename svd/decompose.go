@@ -20,12 +20,7 @@ type triplets struct {
 // It leaves room for a norm, and as much as can be for the small entries.
 const roomyLargest = 960
 
-// decompose works on A, or on Aᵀ if that is the tall one:
-//
-//	Π·A·P = Q·R    with rows sorted and columns pivoted, so that R is graded
-//	  J·R = Σ·W    by rotating pairs of rows until all are orthogonal
-//
-// Then U = Πᵀ·Q·Jᵀ and V = P·Wᵀ. Every vector is held as a row.
+// decompose works on A, or on Aᵀ if that is the tall one, with every vector held as a row.
 func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (triplets, error) {
 	var columns matrix.Dense
 	if a.Rows >= a.Cols {
@@ -38,18 +33,9 @@ func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (tr
 		exp = dense.Exponent(largest) - roomyLargest
 		dense.Ldexp(columns, -exp)
 	}
-	rowOrder := sortEntries(job, columns)
-	factors := pivotedQR(job, columns)
-
-	rows := newJacobi(job, factors.r(job), vectors)
-	if err := rows.converge(job); err != nil {
+	t, err := orthogonalizeColumns(job, columns, vectors)
+	if err != nil {
 		return triplets{}, err
-	}
-	t := rows.triplets(job, columns.Cols)
-	if vectors {
-		factors.q.MulRightTransposed(job, t.left)
-		unpermute(job, t.left, rowOrder)
-		unpermute(job, t.right, factors.origin)
 	}
 	if a.Rows < a.Cols {
 		t.left, t.right = t.right, t.left
@@ -57,21 +43,59 @@ func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (tr
 	return t, dense.Unscale(dense.Vector(t.values), exp, "a singular value")
 }
 
+// orthogonalizeColumns has two steps:
+//
+//	Π·A·P = Q·R    with rows sorted and columns pivoted, so that R is graded
+//	  J·R = Σ·W    by rotating pairs of rows until all are orthogonal
+//
+// Then U = Πᵀ·Q·Jᵀ and V = P·Wᵀ. A matrix that is well scaled and well
+// conditioned gains nothing from the first, so its own columns are rotated.
+func orthogonalizeColumns(job *work.Job, columns matrix.Dense, vectors bool) (triplets, error) {
+	rowOrder, mark := sortEntries(job, columns), job.Mark()
+	if rowOrder == nil && columns.Rows >= job.WarmStartOrder {
+		if direct := newJacobi(job, columns, vectors); direct.startAtOnce(job) {
+			err := direct.converge(job)
+			t := direct.triplets(job, columns.Rows)
+			return triplets{t.values, t.right, t.left}, err
+		}
+		job.Release(mark)
+	}
+	factors := pivotedQR(job, columns)
+	rows := newJacobi(job, factors.r(job), vectors)
+	rows.warmStart(job)
+	if err := rows.converge(job); err != nil {
+		return triplets{}, err
+	}
+	t := rows.triplets(job, columns.Cols)
+	if vectors {
+		factors.q.MulRightTransposed(job, t.left)
+		dense.Unpermute(job, t.left, rowOrder)
+		dense.Unpermute(job, t.right, factors.origin)
+	}
+	return t, nil
+}
+
 // sortEntries reorders the entries within all the vectors, so that the places
 // with the largest entries come first. That makes Householder QR as accurate
 // for small rows of A as for large ones (Cox and Higham). It returns where each
 // place came from, or nil if they were too even to need it.
 func sortEntries(job *work.Job, vectors matrix.Dense) (origin []int) {
-	sizes := work.Scratch[float64](job, vectors.Cols)
+	// Sums of squares tell evenness quickly, and are in range for all but extreme matrices.
+	sizes, squares := work.Scratch[float64](job, vectors.Cols), job.Buffer(vectors.Cols)
+	for i := range vectors.Rows {
+		kernel.Multiply(squares, vectors.Row(i), vectors.Row(i))
+		kernel.Axpy(sizes, 1, squares)
+	}
+	if kernel.MaxAbs(sizes) <= 256*slices.Min(sizes) {
+		return nil
+	}
+	clear(sizes)
 	for i := range vectors.Rows {
 		for j, x := range vectors.Row(i) {
 			if math.Abs(x) > sizes[j] {
 				sizes[j] = math.Abs(x)
 			}
 		}
-	}
-	if slices.Max(sizes) <= 8*slices.Min(sizes) {
-		return nil
 	}
 	origin = dense.FallingOrder(job, sizes)
 	for i := range vectors.Rows {
@@ -84,19 +108,7 @@ func sortEntries(job *work.Job, vectors matrix.Dense) (origin []int) {
 	return origin
 }
 
-// unpermute moves entry j of each vector to origin[j].
-func unpermute(job *work.Job, vectors matrix.Dense, origin []int) {
-	saved := job.Buffer(len(origin))
-	for i := range vectors.Rows {
-		row := vectors.Row(i)
-		copy(saved, row)
-		for j, k := range origin {
-			row[k] = saved[j]
-		}
-	}
-}
-
-// triplets reads the SVD of R off its orthogonal rows. The left vectors are padded to the given length.
+// triplets reads the SVD off the orthogonal rows. The left vectors are padded to the given length.
 func (s *jacobi) triplets(job *work.Job, length int) triplets {
 	n := s.x.Rows
 	lengths := job.Buffer(n)
@@ -106,7 +118,7 @@ func (s *jacobi) triplets(job *work.Job, length int) triplets {
 	}
 	t, rank := triplets{values: job.Buffer(n)}, 0
 	if s.turns.Rows > 0 {
-		t.left, t.right = job.Matrix(n, length), job.Matrix(n, n)
+		t.left, t.right = job.Matrix(n, length), job.Matrix(s.x.Dims())
 	}
 	for k, i := range dense.FallingOrder(job, lengths) {
 		if t.values[k] = lengths[i]; s.turns.Rows == 0 {

@@ -10,8 +10,8 @@ import (
 	"github.com/eigenci/eigenci/matrix"
 )
 
-// jacobi rotates pairs of rows of a square matrix Y until all are orthogonal
-// (Golub and Van Loan, §8.6.3). At all times Y = turns·R.
+// jacobi rotates pairs of rows of a matrix Y until all are orthogonal
+// (Golub and Van Loan, §8.6.3). At all times Y is turns times what it was.
 //
 // Row i of Y is scales[i] times row i of x, whose norm is near 1. So no product
 // overflows or underflows, however much the rows differ in length, and the test
@@ -22,10 +22,14 @@ type jacobi struct {
 	norms     []float64 // of the rows of x
 	moved     []int     // the last sweep that changed each row
 	sweeps    int
-	tolerance float64 // the cosine below which two rows are orthogonal
+	gram      matrix.Dense // if set, that of x before the first sweep
+	tolerance float64      // the cosine below which two rows are orthogonal
 }
 
-const maxSweeps = 60
+const (
+	maxSweeps = 60
+	drift     = 0x1p30 // how far from 1 the norm of a row of x may go
+)
 
 func newJacobi(job *work.Job, r matrix.Dense, vectors bool) jacobi {
 	n := r.Rows
@@ -35,21 +39,23 @@ func newJacobi(job *work.Job, r matrix.Dense, vectors bool) jacobi {
 	}
 	if vectors {
 		s.turns = job.Matrix(n, n)
-		s.turns.SetIdentity()
 	}
 	for i := range n {
-		s.scales[i] = 1
+		if s.scales[i] = 1; vectors {
+			s.turns.Data[i*s.turns.Stride+i] = 1
+		}
 		s.measure(i)
 	}
 	return s
 }
 
+func (s *jacobi) row(i int) []float64  { return s.x.Data[i*s.x.Stride:][:s.x.Cols] }
 func (s *jacobi) length(i int) float64 { return s.scales[i] * s.norms[i] }
 
 // measure finds the norm of row i afresh, and brings it back near 1.
 func (s *jacobi) measure(i int) {
-	row := s.x.Row(i)
-	if s.norms[i] = kernel.Norm(row); s.norms[i] > 0x1p-30 && s.norms[i] < 0x1p30 {
+	row := s.row(i)
+	if s.norms[i] = kernel.Norm(row); s.norms[i] > 1/drift && s.norms[i] < drift {
 		return
 	}
 	exp := dense.Exponent(s.norms[i])
@@ -72,9 +78,6 @@ func (t *tally) add(u tally) {
 
 func (s *jacobi) converge(job *work.Job) error {
 	n := s.x.Rows
-	if n >= job.WarmStartOrder {
-		s.warmStart(job)
-	}
 	for range maxSweeps {
 		s.sweeps++
 		var t tally
@@ -118,7 +121,11 @@ func (s *jacobi) orthogonalize(p, q int, t *tally) {
 	if max(s.moved[p], s.moved[q]) < s.sweeps-1 {
 		return // neither has changed since they last passed
 	}
-	product, dot := s.norms[p]*s.norms[q], kernel.Dot(s.x.Row(p), s.x.Row(q))
+	product := s.norms[p] * s.norms[q]
+	if s.gram.Rows > 0 && s.moved[p]+s.moved[q] == 0 && math.Abs(s.gram.At(p, q)) <= s.tolerance*product {
+		return
+	}
+	dot := kernel.Dot(s.row(p), s.row(q))
 	if !(math.Abs(dot) > s.tolerance*product) {
 		return
 	}
@@ -134,9 +141,9 @@ func (s *jacobi) orthogonalize(p, q int, t *tally) {
 		tau = 2 * g / (gap + math.Sqrt(gap*gap+4*rho*rho*g*g))
 		cos = 1 / math.Sqrt(1+rho*tau*rho*tau)
 	}
-	rotate(s.x, long, short, cos, cos*rho*rho*tau/ratio, cos*tau*ratio)
+	rotate(&s.x, long, short, cos, cos*rho*rho*tau/ratio, cos*tau*ratio)
 	if s.turns.Rows > 0 {
-		rotate(s.turns, long, short, cos, cos*rho*tau, cos*rho*tau)
+		rotate(&s.turns, long, short, cos, cos*rho*tau, cos*rho*tau)
 	}
 	s.rescale(long, 1+rho*rho*tau*g)
 	s.rescale(short, 1-tau*g)
@@ -155,7 +162,7 @@ func (s *jacobi) rescale(i int, factor float64) {
 }
 
 // rotate sets rows (x, y) = (cos·x + gain·y, cos·y − loss·x).
-func rotate(a matrix.Dense, x, y int, cos, gain, loss float64) {
+func rotate(a *matrix.Dense, x, y int, cos, gain, loss float64) {
 	if x > y {
 		x, y, gain, loss = y, x, -loss, -gain
 	}

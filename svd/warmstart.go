@@ -21,17 +21,29 @@ import (
 // difference of long ones. So the start is made band by band, among rows of like
 // length, and is dropped if the band's eigenvalues show it to be ill-conditioned.
 const (
-	bandRange    = 0x1p-17 // the shortest row of a band, beside its first
+	bandRange    = 0x1p-17 // the shortest row of a band, beside its longest
 	gramCondStop = 0x1p-44 // the smallest eigenvalue of a band, beside its largest
 )
+
+// startAtOnce makes the start on all the rows as one band, and reports whether
+// that was safe. If not, the matrix is as it was.
+func (s *jacobi) startAtOnce(job *work.Job) bool {
+	if s.bandEnd(0) < s.x.Rows || !s.diagonalizeBand(job, 0, s.x.Rows) {
+		for i, scale := range s.scales {
+			kernel.Scale(s.row(i), scale, s.row(i))
+		}
+		return false
+	}
+	if s.x.Cols >= 4*s.x.Rows { // for long rows, one product finds the pairs that need a turn sooner than their own dots do
+		s.gram = gemm.New(job, gemm.N(s.x), gemm.T(s.x))
+	}
+	return true
+}
 
 func (s *jacobi) warmStart(job *work.Job) {
 	n := s.x.Rows
 	for lo, hi := 0, 0; lo < n && s.length(lo) > 0 && job.Err() == nil; lo = hi {
-		for hi = lo + 1; hi < n && s.length(hi) >= bandRange*s.length(lo) && s.length(hi) > 0; {
-			hi++
-		}
-		if hi-lo < job.WarmStartOrder {
+		if hi = s.bandEnd(lo); hi-lo < 2*job.WarmStartOrder {
 			continue
 		}
 		if lo > 0 {
@@ -42,33 +54,42 @@ func (s *jacobi) warmStart(job *work.Job) {
 	}
 }
 
-func (s *jacobi) diagonalizeBand(job *work.Job, lo, hi int) {
+// bandEnd returns the first row after lo that is too long or too short for its band.
+func (s *jacobi) bandEnd(lo int) (hi int) {
+	shortest, longest := s.length(lo), s.length(lo)
+	for hi = lo + 1; hi < s.x.Rows; hi++ {
+		if shortest, longest = min(shortest, s.length(hi)), max(longest, s.length(hi)); !(shortest > bandRange*longest) {
+			break
+		}
+	}
+	return hi
+}
+
+func (s *jacobi) diagonalizeBand(job *work.Job, lo, hi int) (done bool) {
 	defer job.Release(job.Mark())
 	band, unit := dense.Rows(s.x, lo, hi), slices.Max(s.scales[lo:hi])
 	y := job.BufferMatrix(band.Dims())
 	for i := range y.Rows {
-		kernel.Scale(y.Row(i), s.scales[lo+i]/unit, band.Row(i))
+		kernel.Scale(y.Data[i*y.Stride:], s.scales[lo+i]/unit, s.row(lo+i))
 	}
 	rotation, ok := gramEigenvectors(job, y)
 	if !ok {
-		return
+		return false
 	}
 	gemm.Mul(job, band, gemm.N(rotation), gemm.N(y))
 	for i := lo; i < hi; i++ {
 		s.scales[i] = unit
 		s.measure(i)
 	}
-	if s.turns.Rows == 0 {
-		return
-	}
 	// No row from hi on has been touched, nor any row at all if this band is the first.
-	turns, old := s.turns.View(lo, 0, hi-lo, hi), y.View(0, 0, hi-lo, hi)
-	if lo == 0 {
-		turns.Copy(rotation)
-		return
+	if s.turns.Rows > 0 && lo == 0 {
+		s.turns.View(0, 0, hi, hi).Copy(rotation)
+	} else if s.turns.Rows > 0 {
+		turns, old := s.turns.View(lo, 0, hi-lo, hi), y.View(0, 0, hi-lo, hi)
+		old.Copy(turns)
+		gemm.Mul(job, turns, gemm.N(rotation), gemm.N(old))
 	}
-	old.Copy(turns)
-	gemm.Mul(job, turns, gemm.N(rotation), gemm.N(old))
+	return true
 }
 
 // gramEigenvectors returns those of Y·Yᵀ as rows, by falling eigenvalue, if they are safe to use.

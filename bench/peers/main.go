@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -112,11 +113,11 @@ func (r race) peerThreads() []int {
 
 // time returns the seconds for one run, from the best of several batches, and checks the result.
 func (c contender) time(job string) float64 {
-	const batch, slow = 2 * time.Millisecond, 2 * time.Second
+	const batch, slow = 2 * time.Millisecond, 4 * time.Second
 	runtime.GC()
 	time.Sleep(100 * time.Millisecond) // until the last contender's threads stop spinning
 	best, begin := time.Hour.Seconds(), time.Now()
-	for batches := 0; time.Since(begin) < *duration || batches < 3 && time.Since(begin) < slow; batches++ {
+	for batches := 0; time.Since(begin) < *duration || batches < 7 && time.Since(begin) < slow; batches++ {
 		runs, start := 0, time.Now()
 		for size := 1; time.Since(start) < batch; size = runs {
 			for range size {
@@ -127,7 +128,11 @@ func (c contender) time(job string) float64 {
 		best = min(best, time.Since(start).Seconds()/float64(runs))
 	}
 	if err := c.check(); err != nil {
-		log.Fatalf("%s, by %s: %v", job, c.name, err)
+		if c.name == "eigenci" {
+			log.Fatalf("%s: %v", job, err)
+		}
+		log.Printf("%s: %s does not count, because %v", job, c.name, err)
+		return math.Inf(1)
 	}
 	return best
 }

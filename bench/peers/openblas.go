@@ -87,8 +87,8 @@ func bind(name string, args ...any) *routine {
 
 func (r *routine) call() {
 	words := r.words
-	if C.invoke(r.f, &words[0]); r.info[0] != 0 {
-		log.Fatalf("%s: info = %d", r.name, r.info[0])
+	if C.invoke(r.f, &words[0]); r.info[0] < 0 {
+		log.Fatalf("%s: argument %d is wrong", r.name, -r.info[0])
 	}
 }
 

@@ -38,7 +38,8 @@ func Make3(r *kernel.Reflector, x, y, z float64) (beta float64) {
 	var v1, v2, tau float64
 	squares := y*y + z*z
 	if total := x*x + squares; squares > 0x1p-900 && total < 0x1p900 {
-		beta = -math.Copysign(math.Sqrt(total), x)
+		// The sign is found while the square root is under way.
+		beta = math.Sqrt(total) * math.Copysign(1, -x)
 		v1, v2, tau = y/(x-beta), z/(x-beta), (beta-x)/beta
 	} else {
 		v := [3]float64{x, y, z}

@@ -21,30 +21,28 @@ func (s Sequence) MulRight(job *work.Job, x matrix.Dense) {
 	for k := 0; k < blocked; k += job.Panel {
 		s.MulRightBlock(job, x, k, k+job.Panel)
 	}
-	for k := blocked; k < len(s.Tau); k++ {
-		s.applyOne(job, x, k)
+	defer job.Release(job.Mark())
+	for k, v := blocked, job.Buffer(x.Cols); k < len(s.Tau); k++ {
+		s.applyOne(&x, 0, k, v[k:])
 	}
 }
 
 // MulRightTransposed sets X = X·Qᵀ, which applies Q to each row of X.
-func (s Sequence) MulRightTransposed(job *work.Job, x matrix.Dense) {
-	s.backwards(job, x, func(int) int { return 0 })
-}
+func (s Sequence) MulRightTransposed(job *work.Job, x matrix.Dense) { s.backwards(job, x, 0) }
 
 // FormTransposed is [Sequence.MulRightTransposed] for an X that holds the
-// first rows of the identity. It skips the rows that Hₖ cannot reach.
-func (s Sequence) FormTransposed(job *work.Job, x matrix.Dense) {
-	s.backwards(job, x, func(k int) int { return min(k, x.Rows) })
-}
+// identity. It skips the rows that each reflector cannot reach.
+func (s Sequence) FormTransposed(job *work.Job, x matrix.Dense) { s.backwards(job, x, 1) }
 
-func (s Sequence) backwards(job *work.Job, x matrix.Dense, firstRow func(k int) int) {
-	reached := func(k int) matrix.Dense { return x.View(firstRow(k), 0, x.Rows-firstRow(k), x.Cols) }
+// backwards applies Hₖ to the rows from slope·k on, starting with the last k.
+func (s *Sequence) backwards(job *work.Job, x matrix.Dense, slope int) {
+	defer job.Release(job.Mark())
 	blocked := s.blockedPart(job, x)
-	for k := len(s.Tau) - 1; k >= blocked; k-- {
-		s.applyOne(job, reached(k), k)
+	for k, v := len(s.Tau)-1, job.Buffer(x.Cols); k >= blocked; k-- {
+		s.applyOne(&x, slope*k, k, v[k:])
 	}
 	for k := blocked - job.Panel; k >= 0; k -= job.Panel {
-		s.applyBlock(job, reached(k), k, k+job.Panel, true)
+		s.applyBlock(job, x.View(slope*k, 0, x.Rows-slope*k, x.Cols), k, k+job.Panel, true)
 	}
 }
 
@@ -58,22 +56,20 @@ func (s Sequence) blockedPart(job *work.Job, x matrix.Dense) int {
 	return long - long%job.Panel
 }
 
-func (s Sequence) applyOne(job *work.Job, x matrix.Dense, k int) {
-	if s.Tau[k] == 0 || x.Rows == 0 {
+// applyOne multiplies the rows of X from first on by Hₖ, whose vector it gathers in v.
+func (s *Sequence) applyOne(x *matrix.Dense, first, k int, v []float64) {
+	if s.Tau[k] == 0 || first >= x.Rows {
 		return
 	}
-	mark := job.Mark()
-	v := job.Buffer(x.Cols - k)
-	if s.InRows {
-		copy(v, s.Vectors.Row(k)[k:])
+	if stored := s.Vectors.Data[k*s.Vectors.Stride+k:]; s.InRows {
+		copy(v, stored)
 	} else {
 		for i := range v {
-			v[i] = s.Vectors.At(k+i, k)
+			v[i] = stored[i*s.Vectors.Stride]
 		}
 	}
 	v[0] = 1
-	kernel.ReflectRight(x.Data[k:], x.Stride, x.Rows, v, s.Tau[k])
-	job.Release(mark)
+	kernel.ReflectRight(x.Data[first*x.Stride+k:], x.Stride, x.Rows-first, v, s.Tau[k])
 }
 
 // MulRightBlock multiplies X by reflectors first to end−1, all at once.

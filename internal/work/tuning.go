@@ -30,7 +30,7 @@ var defaultTuning = Tuning{
 	Panel:        32, BlockedOrder: 128,
 	MultishiftOrder: 110, TrainBulges: 12,
 	VectorPanel: 64, VectorTile: 24,
-	JacobiBlock: 24, WarmStartOrder: 12,
+	JacobiBlock: 24, WarmStartOrder: 6,
 }
 
 var loweredTuning = Tuning{
