@@ -1,7 +1,6 @@
 package eig
 
 import (
-	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -15,28 +14,22 @@ import (
 // never stored: one pass over H carries a working row and b along. Then y = Gᵀz.
 func solveShifted(job *work.Job, h matrix.Dense, shift complex128, b vector) (rho float64) {
 	defer job.Release(job.Mark())
-	n, parts := h.Rows, 1
-	if b.im != nil {
-		parts = 2
-	}
-	e := elimination{state: job.Matrix(2*parts, n), shift: shift}
-	e.row, e.b = e.part(0), e.part(parts)
-	e.b.copy(b)
-	copy(e.row.re, h.Row(0))
-	e.row.set(0, e.row.at(0)-shift)
-
+	n := h.Rows
+	e := newElimination(job, h, b)
 	z, multipliers, exchanged := b, work.Scratch[complex128](job, n), work.Scratch[bool](job, n)
+	// The vector steps leave out the shift. It touches only the next entry of the row and of b.
+	rowShift, bShift := -shift, complex128(0)
 	rho = 1
 	for k := range n {
-		pivot, other := e.row.at(k), complex128(0)
+		pivot, other := e.row.at(k)+rowShift, complex128(0)
 		if k+1 < n {
-			other = complex(h.At(k+1, k), 0)
+			other = complex(h.Data[(k+1)*h.Stride+k], 0)
 		}
 		if exchanged[k] = size(other) > size(pivot); exchanged[k] {
 			pivot, other = other, pivot
 		}
 		inverse := reciprocal(floored(pivot, shift))
-		zk := e.b.at(k) * inverse
+		m, zk := other*inverse, (e.b.at(k)+bShift)*inverse
 		if size(zk) > tallest {
 			factor := 1 / size(zk)
 			z.scale(factor)
@@ -44,8 +37,12 @@ func solveShifted(job *work.Job, h matrix.Dense, shift complex128, b vector) (rh
 			zk, rho = times(factor, zk), rho*factor
 		}
 		z.set(k, zk)
-		if multipliers[k] = other * inverse; k+1 < n {
-			e.step(k+1, h.Row(k+1), multipliers[k], zk, exchanged[k])
+		if multipliers[k] = m; k+1 < n && exchanged[k] {
+			e.subtractNext(k+1, m, zk)
+			rowShift, bShift = m*shift, zk*shift
+		} else if k+1 < n {
+			e.subtractFromNext(k+1, m, zk)
+			rowShift, bShift = -shift, 0
 		}
 	}
 	for k := n - 2; k >= 0; k-- {
@@ -61,39 +58,58 @@ func solveShifted(job *work.Job, h matrix.Dense, shift complex128, b vector) (rh
 	return rho / norm
 }
 
-// An elimination holds the working row and the right side, as rows of one matrix.
+// An elimination holds the working row and the right side as rows of one
+// matrix: two if they are real, and four if complex. A step at column k works
+// on whole cache lines, since the entries before k are never read again.
 type elimination struct {
-	state  matrix.Dense
-	row, b vector
-	shift  complex128
+	h, state matrix.Dense
+	row, b   vector
 }
 
-func (e *elimination) part(i int) vector {
-	if e.state.Rows == 2 {
-		return vector{re: e.state.Row(i)}
+func newElimination(job *work.Job, h matrix.Dense, b vector) elimination {
+	e := elimination{h: h}
+	if b.im == nil {
+		e.state = job.Matrix(2, h.Cols)
+		e.row, e.b = vector{re: e.state.Row(0)}, vector{re: e.state.Row(1)}
+	} else {
+		e.state = job.Matrix(4, h.Cols)
+		e.row, e.b = vector{e.state.Row(0), e.state.Row(1)}, vector{e.state.Row(2), e.state.Row(3)}
 	}
-	return vector{e.state.Row(i), e.state.Row(i + 1)}
+	copy(e.row.re, h.Row(0))
+	e.b.copy(b)
+	return e
 }
 
-// step takes in row k of H − λ. The pivot row, which is that one if exchanged
-// and else the working row, is taken m times from the other and z times from b.
-func (e *elimination) step(k int, next []float64, m, z complex128, exchanged bool) {
-	state := e.state.View(0, k, e.state.Rows, e.state.Cols-k)
-	if exchanged {
-		weights := [4]float64{-real(m), -real(z)}
-		if state.Rows == 4 {
-			weights = [4]float64{-real(m), -imag(m), -real(z), -imag(z)}
-		}
-		dense.AddOuter(state, weights[:state.Rows], next[k:])
-		e.row.set(k, e.row.at(k)+m*e.shift)
-		e.b.set(k, e.b.at(k)+z*e.shift)
-		return
+// tail returns the part of the state, and of row k of H, that a step covers.
+func (e *elimination) tail(k int) (state, next []float64) {
+	first, end := k&^7, (e.h.Cols+7)&^7
+	return e.state.Data[first:], e.h.Data[k*e.h.Stride:][first:end]
+}
+
+// subtractNext takes row k, the pivot row, m times from the working row and z times from b.
+func (e *elimination) subtractNext(k int, m, z complex128) {
+	state, next := e.tail(k)
+	weights := [4]float64{real(m), real(z)}
+	if e.state.Rows == 4 {
+		weights = [4]float64{real(m), imag(m), real(z), imag(z)}
 	}
-	q := kernel.Small{{-real(m), 0}, {-real(z), 1}}
-	if state.Rows == 4 {
-		q = kernel.Small{{-real(m), imag(m)}, {-imag(m), -real(m)}, {-real(z), imag(z), 1}, {-imag(z), -real(z), 0, 1}}
+	for i, weight := range weights[:e.state.Rows] {
+		kernel.Axpy(state[i*e.state.Stride:], -weight, next)
 	}
-	kernel.MixRows(state.Data, state.Stride, state.Cols, state.Rows, &q)
-	kernel.Axpy(state.Row(0), 1, next[k:])
-	e.row.set(k, e.row.at(k)-e.shift)
+}
+
+// subtractFromNext takes the working row, the pivot row, z times from b and m
+// times from row k, which becomes the working row.
+func (e *elimination) subtractFromNext(k int, m, z complex128) {
+	state, next := e.tail(k)
+	var q kernel.Small
+	if q[0][0] = -real(m); e.state.Rows == 2 {
+		q[1][0], q[1][1] = -real(z), 1
+	} else {
+		q[0][1], q[1][0], q[1][1] = imag(m), -imag(m), -real(m)
+		q[2][0], q[2][1], q[2][2] = -real(z), imag(z), 1
+		q[3][0], q[3][1], q[3][3] = -imag(z), -real(z), 1
+	}
+	kernel.MixRows(state, e.state.Stride, len(next), e.state.Rows, &q)
+	kernel.Axpy(state, 1, next)
 }

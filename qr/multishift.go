@@ -33,12 +33,11 @@ func newMultishift(job *work.Job, w Working) multishift {
 	return multishift{b}
 }
 
-// shiftCount returns the number of shifts for a sweep, and windowOrder the size of the window.
-func shiftCount(n int) int  { return 2 * int(math.Sqrt(float64(n))*Tune[0]) }
-func windowOrder(n int) int { return max(3, int(float64(shiftCount(n))*Tune[1])) }
+// shiftCount returns the number of shifts for a sweep over n rows, and
+// windowOrder the size of its window. The time changes by under 5% if either is a third larger or smaller.
+func shiftCount(n int) int  { return 2 * int(0.75*math.Sqrt(float64(n))) }
+func windowOrder(n int) int { return max(3, shiftCount(n)*4/3) }
 func maxWindow(n int) int   { return 2 * windowOrder(n) }
-
-var Tune = [6]float64{0.8, 1.5, 0.2, 4}
 
 // suitsMultishift also takes a small block of a large matrix, as one window.
 func (it *iteration) suitsMultishift(lo int) bool {
@@ -55,7 +54,7 @@ func (it *iteration) multishiftStep(lo int) error {
 		order = min(active-1, windowOrder(active)*min(2, 1+it.stalled/4))
 	}
 	shifts, deflated, err := it.deflateEarly(lo, order)
-	if err != nil || float64(deflated) > Tune[2]*float64(order) || it.hi-lo <= it.job.MultishiftOrder {
+	if err != nil || 3*deflated > order || it.hi-lo <= it.job.MultishiftOrder {
 		return err
 	}
 	it.sweep(lo, it.pairShifts(lo, shifts))

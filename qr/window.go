@@ -62,10 +62,10 @@ func (it *iteration) deflateEarly(lo, order int) (shifts []complex128, deflated 
 
 // findConverged tests the blocks from the bottom. One that fails is moved to
 // the top, out of the way. The iteration left the best candidates lowest, so
-// after a few failures in a row the search is not worth its swaps.
+// after two failures in a row the search is not worth its swaps.
 func (win *deflationWindow) findConverged(floor float64) {
 	failed := 0 // rows at the top
-	for inARow := 0; failed < win.live && inARow < int(Tune[3]); {
+	for inARow := 0; failed < win.live && inARow < 2; {
 		k := win.blockAbove(win.live)
 		if win.converged(k, floor) {
 			win.live, inARow = k, 0

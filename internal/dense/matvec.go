@@ -34,13 +34,6 @@ func matVecRows(y []float64, a matrix.Dense, x []float64, turn int) {
 	}
 }
 
-// AddOuter adds x·yᵀ to A.
-func AddOuter(a matrix.Dense, x, y []float64) {
-	for i, xi := range x {
-		kernel.Axpy(a.Row(i), xi, y)
-	}
-}
-
 // Dots sets C = X·Aᵀ, for an X of a few rows.
 func Dots(c, x, a matrix.Dense) {
 	d := kernel.Dots{

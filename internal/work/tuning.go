@@ -28,7 +28,7 @@ type Tuning struct {
 var defaultTuning = Tuning{
 	ParallelWork: 4e5,
 	Panel:        32, BlockedOrder: 128,
-	MultishiftOrder: 110, TrainBulges: 12,
+	MultishiftOrder: 130, TrainBulges: 12,
 	VectorPanel: 64, VectorTile: 24,
 	JacobiBlock: 24, WarmStartOrder: 6,
 }
