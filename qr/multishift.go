@@ -3,6 +3,7 @@ package qr
 import (
 	"math"
 
+	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
 )
@@ -121,7 +122,7 @@ func (b *backlog) catchUpDuring(task func(*work.Job)) {
 }
 
 func (b *backlog) apply(job *work.Job, strip matrix.Dense) {
-	mulLeft(job, b.basis, strip.View(b.top, 0, b.basis.Rows, strip.Cols))
+	gemm.MulLeft(job, b.basis, strip.View(b.top, 0, b.basis.Rows, strip.Cols))
 	for _, tr := range b.trains {
 		for leg := range tr.legs() {
 			tr.replay(leg, strip, 0)

@@ -113,7 +113,7 @@ func (win *deflationWindow) restoreHessenberg(job *work.Job) (tie float64) {
 	qt := job.Matrix(bordered.Rows, bordered.Rows)
 	reduced.FormQTransposed(job, qt)
 	reduced.Unpack()
-	mulLeft(job, qt.View(1, 1, win.live, win.live), dense.Rows(win.Zt, 0, win.live))
+	gemm.MulLeft(job, qt.View(1, 1, win.live, win.live), dense.Rows(win.Zt, 0, win.live))
 	dense.Rows(win.T, 0, win.live).Copy(liveRows)
 	return bordered.At(1, 0)
 }
@@ -136,13 +136,6 @@ func (it *iteration) updateAround(lo, top int, basis matrix.Dense) {
 			return
 		}
 		left := hi + (i-above)*piece
-		mulLeft(job, basis, t.View(top, left, basis.Rows, min(piece, right-left)))
+		gemm.MulLeft(job, basis, t.View(top, left, basis.Rows, min(piece, right-left)))
 	})
-}
-
-// mulLeft sets X = Q·X.
-func mulLeft(job *work.Job, q, x matrix.Dense) {
-	if q.Rows > 0 {
-		x.Copy(gemm.New(job, gemm.N(q), gemm.N(x)))
-	}
 }

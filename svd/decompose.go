@@ -20,13 +20,16 @@ type triplets struct {
 // It leaves room for a norm, and as much as can be for the small entries.
 const roomyLargest = 960
 
-// decompose works on A, or on Aᵀ if that is the tall one, with every vector held as a row.
+// decompose works on A, or on Aᵀ if that is the tall one, with every vector
+// held as a row. A square matrix is turned if its rows are graded more than its
+// columns, because R is then nearer to diagonal.
 func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (triplets, error) {
-	var columns matrix.Dense
-	if a.Rows >= a.Cols {
-		columns = job.Transposed(a)
-	} else {
+	columns, turned := matrix.Dense{}, a.Rows < a.Cols
+	if turned {
 		columns = job.Clone(a)
+	} else if columns = job.Transposed(a); a.Rows == a.Cols && a.Rows > 2*job.JacobiBlock && grading(a) > 16*grading(columns) {
+		columns.Copy(a)
+		turned = true
 	}
 	exp := 0
 	if dense.SafeExponent(largest) != 0 {
@@ -37,10 +40,20 @@ func decompose(job *work.Job, a matrix.Dense, largest float64, vectors bool) (tr
 	if err != nil {
 		return triplets{}, err
 	}
-	if a.Rows < a.Cols {
+	if turned {
 		t.left, t.right = t.right, t.left
 	}
 	return t, dense.Unscale(dense.Vector(t.values), exp, "a singular value")
+}
+
+// grading returns the size of the largest row over that of the smallest.
+func grading(a matrix.Dense) float64 {
+	smallest, largest := math.Inf(1), 0.0
+	for i := range a.Rows {
+		size := kernel.MaxAbs(a.Row(i))
+		smallest, largest = min(smallest, size), max(largest, size)
+	}
+	return largest / smallest
 }
 
 // orthogonalizeColumns has two steps:
@@ -148,21 +161,20 @@ func completeBasis(job *work.Job, basis matrix.Dense, rank int) {
 
 // publish fixes the signs, and copies the triplets out of scratch memory.
 func (t triplets) publish(job *work.Job) (Decomposition, error) {
-	if err := job.Err(); err != nil {
-		return Decomposition{}, err
-	}
 	d := Decomposition{S: work.Result[float64](job, len(t.values))}
 	copy(d.S, t.values)
-	if t.right.Rows == 0 {
-		return d, nil
-	}
-	for k := range t.values {
+	for k := range t.right.Rows {
 		if kernel.Orient(t.right.Row(k)) < 0 {
 			kernel.Scale(t.left.Row(k), -1, t.left.Row(k))
 		}
 	}
-	d.U, d.V = job.ResultMatrix(t.left.Cols, t.left.Rows), job.ResultMatrix(t.right.Cols, t.right.Rows)
-	d.U.CopyTransposed(t.left)
-	d.V.CopyTransposed(t.right)
+	if t.right.Rows > 0 {
+		d.U, d.V = job.ResultMatrix(t.left.Cols, t.left.Rows), job.ResultMatrix(t.right.Cols, t.right.Rows)
+		job.CopyTransposed(d.U, t.left)
+		job.CopyTransposed(d.V, t.right)
+	}
+	if err := job.Err(); err != nil {
+		return Decomposition{}, err
+	}
 	return d, nil
 }

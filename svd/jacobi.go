@@ -20,21 +20,19 @@ type jacobi struct {
 	x, turns  matrix.Dense
 	scales    []float64 // powers of two
 	norms     []float64 // of the rows of x
-	moved     []int     // the last sweep that changed each row
-	sweeps    int
-	gram      matrix.Dense // if set, that of x before the first sweep
-	tolerance float64      // the cosine below which two rows are orthogonal
+	tolerance float64   // the cosine below which two rows are orthogonal
 }
 
 const (
 	maxSweeps = 60
-	drift     = 0x1p30 // how far from 1 the norm of a row of x may go
+	unfelt    = 0x1p-62 // a change to a row, beside its length, that is far below its rounding
+	drift     = 0x1p30  // how far from 1 the norm of a row of x may go
 )
 
 func newJacobi(job *work.Job, r matrix.Dense, vectors bool) jacobi {
 	n := r.Rows
 	s := jacobi{
-		x: r, scales: job.Buffer(n), norms: job.Buffer(n), moved: work.Scratch[int](job, n),
+		x: r, scales: job.Buffer(n), norms: job.Buffer(n),
 		tolerance: dense.Eps * min(max(math.Sqrt(float64(n)), 2), 16),
 	}
 	if vectors {
@@ -78,14 +76,13 @@ func (t *tally) add(u tally) {
 
 func (s *jacobi) converge(job *work.Job) error {
 	n := s.x.Rows
-	for range maxSweeps {
-		s.sweeps++
+	for sweeps := range maxSweeps {
 		var t tally
 		if n <= 2*job.JacobiBlock {
-			t = s.sweep(0, n)
+			t = s.sweep()
 		} else {
-			job.Report("Jacobi sweeps", s.sweeps-1, s.sweeps)
-			t = s.sweepBlocks(job, span{0, n}, span{0, n})
+			job.Report("Jacobi sweeps", sweeps, 0)
+			t = s.sweepScreened(job)
 		}
 		// A rotation spoils a finished pair by its angle times a cosine.
 		if err := job.Err(); err != nil || t.largest <= 2*s.tolerance || math.Sqrt(t.angles*t.cosines) <= s.tolerance {
@@ -98,12 +95,12 @@ func (s *jacobi) converge(job *work.Job) error {
 	return fmt.Errorf("%w: the rows were not orthogonal after %d Jacobi sweeps", matrix.ErrNoConvergence, maxSweeps)
 }
 
-// sweep visits each pair of rows from lo to hi−1 once. Going by p + q has the
-// same result as going row by row, but neighbouring visits share no row, so the
-// processor can overlap them.
-func (s *jacobi) sweep(lo, hi int) (t tally) {
-	for sum := 2*lo + 1; sum <= 2*hi-3; sum++ {
-		for p := max(lo, sum-hi+1); 2*p < sum; p++ {
+// sweep visits each pair of rows once. Going by p + q has the same result as
+// going row by row, but neighbouring visits share no row, so the processor can overlap them.
+func (s *jacobi) sweep() (t tally) {
+	n := s.x.Rows
+	for sum := 1; sum <= 2*n-3; sum++ {
+		for p := max(0, sum-n+1); 2*p < sum; p++ {
 			s.orthogonalize(p, sum-p, &t)
 		}
 	}
@@ -118,14 +115,7 @@ func (s *jacobi) sweep(lo, hi int) (t tally) {
 // In units of their own lengths, the short row loses τ times the long one, and
 // the long one gains ρ²τ times the short. As ρ → 0 that is Gram-Schmidt.
 func (s *jacobi) orthogonalize(p, q int, t *tally) {
-	if max(s.moved[p], s.moved[q]) < s.sweeps-1 {
-		return // neither has changed since they last passed
-	}
-	product := s.norms[p] * s.norms[q]
-	if s.gram.Rows > 0 && s.moved[p]+s.moved[q] == 0 && math.Abs(s.gram.At(p, q)) <= s.tolerance*product {
-		return
-	}
-	dot := kernel.Dot(s.row(p), s.row(q))
+	product, dot := s.norms[p]*s.norms[q], kernel.Dot(s.row(p), s.row(q))
 	if !(math.Abs(dot) > s.tolerance*product) {
 		return
 	}
@@ -141,13 +131,16 @@ func (s *jacobi) orthogonalize(p, q int, t *tally) {
 		tau = 2 * g / (gap + math.Sqrt(gap*gap+4*rho*rho*g*g))
 		cos = 1 / math.Sqrt(1+rho*tau*rho*tau)
 	}
-	rotate(&s.x, long, short, cos, cos*rho*rho*tau/ratio, cos*tau*ratio)
-	if s.turns.Rows > 0 {
+	if gain := rho * rho * tau; math.Abs(gain) > unfelt {
+		rotate(&s.x, long, short, cos, cos*gain/ratio, cos*tau*ratio)
+	} else {
+		kernel.Axpy(s.row(short), -tau*ratio, s.row(long))
+	}
+	if s.turns.Rows > 0 && math.Abs(rho*tau) > unfelt {
 		rotate(&s.turns, long, short, cos, cos*rho*tau, cos*rho*tau)
 	}
 	s.rescale(long, 1+rho*rho*tau*g)
 	s.rescale(short, 1-tau*g)
-	s.moved[p], s.moved[q] = s.sweeps, s.sweeps
 	t.add(tally{math.Abs(g), g * g, tau * tau})
 }
 

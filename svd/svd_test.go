@@ -98,3 +98,22 @@ func TestApproximationIsTheBest(t *testing.T) {
 	_, err = svd.Decomposition{S: d.S}.Approximation(1)
 	assert.ErrorIs(t, err, matrix.ErrShape)
 }
+
+func TestGradedMatricesKeepRelativeAccuracy(t *testing.T) {
+	const n = 300
+	for seed, decades := range []float64{2, 5, 12, 100} {
+		rng := testmat.Rand(seed)
+		b := testmat.Scramble(rng, testmat.Diagonal(n, n, func(i int) float64 { return 1 + 9*rng.Float64() }), false)
+		order := rng.Perm(n)
+		a := testmat.Scaled(b, func(_, j int) float64 { return math.Pow(10, decades*(float64(order[j])/(n-1)-0.5)) })
+		want := extendedSingularValues(a)
+		c := testmat.Case{A: a}
+		for _, value := range want {
+			c.Values, c.Tol = append(c.Values, complex(value, 0)), append(c.Tol, 1e-13*value)
+		}
+		checkDecompose(context.Background(), t, c)
+		// With a zero row added, the row-graded form cannot be turned back.
+		c.A = testmat.Build(n+1, n, func(i, j int) float64 { return a.At(j, i%n) * float64(1-i/n) })
+		checkDecompose(context.Background(), t, c)
+	}
+}

@@ -34,23 +34,26 @@ func (s *jacobi) startAtOnce(job *work.Job) bool {
 		}
 		return false
 	}
-	if s.x.Cols >= 4*s.x.Rows { // for long rows, one product finds the pairs that need a turn sooner than their own dots do
-		s.gram = gemm.New(job, gemm.N(s.x), gemm.T(s.x))
-	}
 	return true
 }
 
 func (s *jacobi) warmStart(job *work.Job) {
-	n := s.x.Rows
+	n, middle := s.x.Rows, -1 // of the band before
 	for lo, hi := 0, 0; lo < n && s.length(lo) > 0 && job.Err() == nil; lo = hi {
 		if hi = s.bandEnd(lo); hi-lo < 2*job.WarmStartOrder {
+			middle = -1
 			continue
 		}
 		if lo > 0 {
 			// What the band shares with the longer rows is no part of its singular vectors.
-			s.sweepBlocks(job, span{0, lo}, span{lo, hi})
+			s.sweepBlocks(job, span{0, lo}, span{lo, hi}, matrix.Dense{})
 		}
 		s.diagonalizeBand(job, lo, hi)
+		// Rows on either side of the border may be alike in length, and so far from orthogonal.
+		if middle >= 0 {
+			s.diagonalizeBand(job, middle, min(s.bandEnd(middle), hi))
+		}
+		middle = (lo + hi) / 2
 	}
 }
 
@@ -67,27 +70,25 @@ func (s *jacobi) bandEnd(lo int) (hi int) {
 
 func (s *jacobi) diagonalizeBand(job *work.Job, lo, hi int) (done bool) {
 	defer job.Release(job.Mark())
-	band, unit := dense.Rows(s.x, lo, hi), slices.Max(s.scales[lo:hi])
-	y := job.BufferMatrix(band.Dims())
-	for i := range y.Rows {
-		kernel.Scale(y.Data[i*y.Stride:], s.scales[lo+i]/unit, s.row(lo+i))
+	unit := slices.Max(s.scales[lo:hi])
+	for i := lo; i < hi; i++ {
+		if s.scales[i] != unit {
+			kernel.Scale(s.row(i), s.scales[i]/unit, s.row(i))
+			s.scales[i], s.norms[i] = unit, s.norms[i]*(s.scales[i]/unit)
+		}
 	}
-	rotation, ok := gramEigenvectors(job, y)
+	rotation, ok := gramEigenvectors(job, dense.Rows(s.x, lo, hi))
 	if !ok {
 		return false
 	}
-	gemm.Mul(job, band, gemm.N(rotation), gemm.N(y))
+	gemm.MulLeft(job, rotation, dense.Rows(s.x, lo, hi))
 	for i := lo; i < hi; i++ {
-		s.scales[i] = unit
 		s.measure(i)
 	}
-	// No row from hi on has been touched, nor any row at all if this band is the first.
-	if s.turns.Rows > 0 && lo == 0 {
+	if s.turns.Rows > 0 && lo == 0 { // then these rows are still those of the identity
 		s.turns.View(0, 0, hi, hi).Copy(rotation)
 	} else if s.turns.Rows > 0 {
-		turns, old := s.turns.View(lo, 0, hi-lo, hi), y.View(0, 0, hi-lo, hi)
-		old.Copy(turns)
-		gemm.Mul(job, turns, gemm.N(rotation), gemm.N(old))
+		gemm.MulLeft(job, rotation, dense.Rows(s.turns, lo, hi))
 	}
 	return true
 }
@@ -96,7 +97,7 @@ func (s *jacobi) diagonalizeBand(job *work.Job, lo, hi int) (done bool) {
 func gramEigenvectors(job *work.Job, y matrix.Dense) (_ matrix.Dense, ok bool) {
 	n := y.Rows
 	gram, values := qr.Working{T: job.Matrix(n, n), Zt: job.Matrix(n, n)}, job.Buffer(n)
-	gemm.Mul(job, gram.T, gemm.N(y), gemm.T(y))
+	gemm.Gram(job, gram.T, y)
 	if gram.Diagonalize(job, values) != nil || !(slices.Min(values) > gramCondStop*slices.Max(values)) {
 		return matrix.Dense{}, false
 	}

@@ -59,6 +59,30 @@ func New(job *work.Job, a, b Operand) matrix.Dense {
 	return c
 }
 
+// MulLeft sets X = Q·X, for a square Q. It goes by strips of columns, so it needs little memory.
+func MulLeft(job *work.Job, q, x matrix.Dense) {
+	const strip = 256
+	if x.Cols > strip {
+		job.Ranges(x.Cols, evenPiece(x.Cols, strip, 32), func(job *work.Job, lo, hi int) { MulLeft(job, q, x.View(0, lo, x.Rows, hi-lo)) })
+		return
+	}
+	defer job.Release(job.Mark())
+	x.Copy(New(job, N(q), N(x)))
+}
+
+// Gram sets C = A·Aᵀ. It finds the lower part by blocks of columns, and mirrors that.
+func Gram(job *work.Job, c, a matrix.Dense) {
+	if a.Rows <= 96 {
+		Mul(job, c, N(a), T(a))
+		return
+	}
+	job.Ranges(a.Rows, min(128, max(32, a.Rows/8&^31)), func(job *work.Job, lo, hi int) {
+		below := a.Rows - lo
+		Mul(job, c.View(lo, lo, below, hi-lo), N(a.View(lo, 0, below, a.Cols)), T(a.View(lo, 0, hi-lo, a.Cols)))
+		c.View(lo, hi, hi-lo, a.Rows-hi).CopyTransposed(c.View(hi, lo, a.Rows-hi, hi-lo))
+	})
+}
+
 type product struct {
 	c     matrix.Dense
 	a, b  Operand

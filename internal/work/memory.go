@@ -121,8 +121,24 @@ func (j *Job) Clone(a matrix.Dense) matrix.Dense {
 // Transposed returns a scratch copy of Aᵀ, with zeros in the padding.
 func (j *Job) Transposed(a matrix.Dense) matrix.Dense {
 	t := j.Matrix(a.Cols, a.Rows)
-	t.CopyTransposed(a)
+	j.CopyTransposed(t, a)
 	return t
+}
+
+// CopyTransposed is that of [matrix.Dense], shared out if the matrix is large.
+func (j *Job) CopyTransposed(dst, src matrix.Dense) {
+	const entryCost, strip = 2, 256
+	if !j.Shares(entryCost * float64(src.Rows) * float64(src.Cols)) {
+		dst.CopyTransposed(src)
+		return
+	}
+	j.Ranges(max(src.Rows, src.Cols), strip, func(_ *Job, lo, hi int) {
+		if src.Rows > src.Cols {
+			dst.View(0, lo, dst.Rows, hi-lo).CopyTransposed(src.View(lo, 0, hi-lo, src.Cols))
+		} else {
+			dst.View(lo, 0, hi-lo, dst.Cols).CopyTransposed(src.View(0, lo, src.Rows, hi-lo))
+		}
+	})
 }
 
 // ResultMatrix returns a matrix of zeros, with no padding, that outlives the job.
