@@ -94,8 +94,9 @@ func (a *arnoldi) values() []complex128 {
 
 func (a *arnoldi) examine(job *work.Job) error {
 	defer job.Release(job.Mark())
+	job.Nested++
 	schur, err := a.schurForm(job)
-	if err != nil {
+	if job.Nested--; err != nil {
 		return err
 	}
 	floor, coupling := a.plan.ScaledFloor(), a.images.View(0, a.order, a.order, a.plan.Block)
@@ -108,6 +109,7 @@ func (a *arnoldi) examine(job *work.Job) error {
 	}
 	a.target = a.plan.Target(smallest, a.basis.Scale)
 	residual, _ := dense.Norms(gemm.New(job, gemm.N(dense.Rows(schur.Zt, 0, wanted)), gemm.N(coupling)))
+	job.Observe("Krylov", a.plan.Operator().Products, wanted, residual)
 	a.runnerUp = 0
 	for _, value := range values[wanted:] {
 		a.runnerUp = max(a.runnerUp, cmplx.Abs(value))

@@ -25,9 +25,6 @@ import (
 // it until the next.
 type Workspace = work.Workspace
 
-// Progress says how far a stage of a long call has come: Done of Total.
-type Progress = work.Progress
-
 // Options adjusts the functions of this package. The zero value is the usual
 // choice, and asks for no vectors.
 type Options struct {
@@ -49,11 +46,13 @@ type Options struct {
 	// Workspace, if set, supplies the memory.
 	Workspace *Workspace
 	// Progress, if set, is called now and then on the caller's goroutine.
-	Progress func(Progress)
+	Progress func(matrix.Progress)
+	// Observe, if set, is called there for each step of the iteration.
+	Observe func(matrix.Iteration)
 }
 
 func (o Options) begin(ctx context.Context) (*work.Job, error) {
-	return work.Begin(ctx, work.Settings{Workers: o.Workers, Workspace: o.Workspace, Progress: o.Progress})
+	return work.Begin(ctx, work.Settings{Workers: o.Workers, Workspace: o.Workspace, Progress: o.Progress, Observe: o.Observe})
 }
 
 func (o Options) wants(s side) bool {

@@ -72,9 +72,11 @@ func (v vector) randomize(seed int) {
 // conjugate transpose always helps: it leads to the least residual that any vector has.
 func (inv *inverter) iterate(job *work.Job, s side, value complex128, v vector) float64 {
 	v.randomize(1)
-	inv.solve(job, 1-s, value, v)
+	job.Observe("inverse iteration", 1, 0, inv.solve(job, 1-s, value, v))
 	v.conjugate()
-	return inv.solve(job, s, value, v)
+	residual := inv.solve(job, s, value, v)
+	job.Observe("inverse iteration", 2, 0, residual)
+	return residual
 }
 
 // A grade says how well inverse iteration did.
@@ -97,7 +99,7 @@ func (inv *inverter) vectors(job *work.Job, s side, values []complex128) (rows m
 	found := job.Matrix(starts[len(values)], n)
 	clusters := inv.clusters(values)
 	grades := make([]grade, len(values), len(values)+1)
-	job.Parallel(len(clusters), func(job *work.Job, c int) {
+	job.InOrderIfObserved(len(clusters), func(job *work.Job, c int) {
 		var basis []vector
 		apart := len(clusters[c]) > 1
 		for _, i := range clusters[c] {

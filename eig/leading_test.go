@@ -21,7 +21,7 @@ func checkLeading(ctx context.Context, t *testing.T, c testmat.Case, opts eig.Op
 	t.Helper()
 	all, err := eig.Values(ctx, c.A, eig.Options{})
 	require.NoError(t, err)
-	for _, op := range testmat.Operators(t, c.A) {
+	for _, op := range testmat.Operators(c.A) {
 		d, err := eig.Leading(ctx, op, c.K, opts)
 		require.NoError(t, err, "%T", op)
 		count := len(d.Values)
@@ -60,7 +60,7 @@ func TestLeadingGallery(t *testing.T) {
 	var cases []testmat.Case
 	for i, c := range testmat.Gallery(130) {
 		switch c.Name {
-		case "nearly triangular", "ill-conditioned basis", "shuffled triangular", "Jordan", "badly balanced", "wild", "sparse 0/1", "companion":
+		case "nearly triangular", "ill-conditioned basis", "shuffled triangular", "Jordan", "badly balanced", "wild", "sparse 0/1", "companion", "prescribed":
 		default: // the others have well-conditioned leading values
 			c.K, c.Independent = 1+i%7, true
 			cases = append(cases, c)
@@ -170,7 +170,7 @@ func TestLeadingErrors(t *testing.T) {
 	assert.ErrorContains(t, err, "ApplyTranspose")
 
 	a.Set(3, 7, math.NaN())
-	for i, op := range testmat.Operators(t, a) {
+	for i, op := range testmat.Operators(a) {
 		_, err = eig.Leading(ctx, op, 2, bothSides)
 		assert.ErrorIs(t, err, matrix.ErrNotFinite)
 		if i < 2 {

@@ -66,6 +66,8 @@ func (s *Search) Result(job *work.Job) (values []complex128, rightRows, leftRows
 // a tie, or disagree on an ill-conditioned value. Then both go on to full
 // accuracy, and the left side aims at the values of the right.
 func (s *Search) solution(job *work.Job) (solution, error) {
+	job.Nested++
+	defer func() { job.Nested-- }()
 	found, err := s.firstSide(job)
 	if err != nil || s.other == nil || len(found.Values) == 0 || s.addLeft(job, &found) {
 		return found, err

@@ -21,9 +21,6 @@ import (
 // it until the next.
 type Workspace = work.Workspace
 
-// Progress says how far a stage of a long call has come: Done of Total.
-type Progress = work.Progress
-
 // Options adjusts [Reduce]. The zero value is the usual choice.
 type Options struct {
 	// Workers is the number of goroutines; 0 means GOMAXPROCS. It does not affect the result.
@@ -31,7 +28,9 @@ type Options struct {
 	// Workspace, if set, supplies the memory.
 	Workspace *Workspace
 	// Progress, if set, is called now and then on the caller's goroutine.
-	Progress func(Progress)
+	Progress func(matrix.Progress)
+	// Observe, if set, is called there for each step of the iteration.
+	Observe func(matrix.Iteration)
 }
 
 // A Reduction is A = Q·H·Qᵀ, with H zero below its first subdiagonal and Q

@@ -1,6 +1,8 @@
 package hessenberg
 
 import (
+	"math"
+
 	"github.com/eigenci/eigenci/internal/householder"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
@@ -29,12 +31,24 @@ func InPlace(job *work.Job, a matrix.Dense, tau []float64) Packed {
 	k := p.lo
 	for ; p.hi-k > job.BlockedOrder && job.Err() == nil; k += job.Panel {
 		job.Report("Hessenberg reduction", k, a.Rows)
+		if job.Observed() {
+			p.observe(job, k)
+		}
 		p.reducePanel(job, k)
 	}
 	if job.Err() == nil {
 		p.reduceColumns(job, k)
 	}
 	return p
+}
+
+// observe reports what is still below the subdiagonal, from column k on.
+func (p Packed) observe(job *work.Job, k int) {
+	norm := 0.0
+	for i := k + 2; i < p.hi; i++ {
+		norm = math.Hypot(norm, kernel.Norm(p.a.Row(i)[k:i-1]))
+	}
+	job.Observe("Hessenberg", k, p.hi-2-k, norm)
 }
 
 // unreducedRange leaves out the leading columns that are reduced already, and

@@ -13,6 +13,9 @@ func (p Packed) reduceColumns(job *work.Job, first int) {
 	defer job.Release(job.Mark())
 	a, buffer := p.a, job.Buffer(p.hi)
 	for k := first; k < p.hi-2; k++ {
+		if job.Observed() {
+			p.observe(job, k)
+		}
 		v := buffer[:p.hi-k-1]
 		column := a.Data[(k+1)*a.Stride+k:]
 		for i := range v {

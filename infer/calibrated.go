@@ -42,8 +42,8 @@ func (f *fitter) calibrated() error {
 }
 
 // roughTolerance is for the subspaces that give the residual. An error δ there
-// moves an interval by about 10·δ/n standard errors.
-func (f *fitter) roughTolerance() float64 { return min(3e-8*float64(f.n), 0.01) }
+// moves an interval by up to about 100·δ/n standard errors.
+func (f *fitter) roughTolerance() float64 { return min(2e-9*float64(f.n), 0.01) }
 
 // finalResidual is that of step 2, in noise radii. An error of one radius in
 // the residual is about one standard error in each entry.

@@ -99,7 +99,7 @@ func (m *Model) Covariance(ctx context.Context, l int, forms matrix.Dense) (matr
 
 // Simultaneous returns the estimates with intervals so wide that all hold their
 // targets together, with at least the given probability. It uses Šidák's
-// bound, which holds for normal errors however they are correlated.
+// bound, which holds however the errors are correlated, with Student's tails.
 func Simultaneous(estimates []Estimate, level float64) ([]Estimate, error) {
 	if !(level > 0 && level < 1) {
 		return nil, fmt.Errorf("%w: the level is %v, but must lie between 0 and 1", matrix.ErrRange, level)
@@ -107,9 +107,28 @@ func Simultaneous(estimates []Estimate, level float64) ([]Estimate, error) {
 	wider := slices.Clone(estimates)
 	z := quantile(math.Pow(level, 1/float64(len(withIntervals(estimates)))))
 	for _, i := range withIntervals(estimates) {
-		wider[i] = interval(wider[i].Value, wider[i].StdErr, z)
+		e := &wider[i]
+		half := e.StdErr * studentOf(z, e.Freedom)
+		e.Low, e.High = e.Value-half, e.Value+half
 	}
 	return wider, nil
+}
+
+// normalOf returns the normal deviate whose tail is that of Student's t with ν
+// degrees of freedom, by Wallace's approximation. studentOf is its inverse.
+func normalOf(t, nu float64) float64 {
+	if nu == 0 {
+		return t
+	}
+	return (8*nu + 1) / (8*nu + 3) * math.Sqrt(nu*math.Log1p(t*t/nu))
+}
+
+func studentOf(z, nu float64) float64 {
+	if nu == 0 {
+		return z
+	}
+	z *= (8*nu + 3) / (8*nu + 1)
+	return math.Sqrt(nu * math.Expm1(z*z/nu))
 }
 
 func withIntervals(estimates []Estimate) (indices []int) {
@@ -127,7 +146,8 @@ func withIntervals(estimates []Estimate) (indices []int) {
 func QValues(estimates []Estimate, null float64) []float64 {
 	q := make([]float64, len(estimates))
 	for i, e := range estimates {
-		_, q[i] = e.Test(null)
+		z, _ := e.Test(null)
+		q[i] = math.Erfc(math.Abs(normalOf(z, e.Freedom)) / math.Sqrt2)
 	}
 	order := withIntervals(estimates)
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(q[i], q[j]) })

@@ -141,11 +141,25 @@ func (m *Model) Entries(l int) ([]Estimate, error) {
 		return c.noIntervals(m.n), nil
 	}
 	estimates, z := make([]Estimate, m.n), quantile(m.level)
+	terms, perEdge := m.effectiveTerms(c), 4*real(c.value)*real(c.value)*c.edge
 	for i, variance := range c.entryVariances {
 		stdErr := root(variance)
 		estimates[i] = interval(c.entry(i, stdErr), stdErr, z)
+		if estimates[i].Freedom = terms; c.spread[i] < (terms-1)*perEdge {
+			estimates[i].Freedom = 1 + c.spread[i]/perEdge // the node has fewer edges than that
+		}
 	}
 	return estimates, nil
+}
+
+// effectiveTerms is Satterthwaite's count for the variance of an entry, which
+// weights the squares of its row and its column by those of the eigenvector.
+func (m *Model) effectiveTerms(c *component) float64 {
+	fourth := 0.0
+	for _, h := range m.h.Row(c.row) {
+		fourth += h * h * h * h
+	}
+	return 2 / (1 + m.diagnostics.Reciprocity*m.diagnostics.Reciprocity) / fourth
 }
 
 func (c *component) noIntervals(count int) []Estimate {

@@ -55,8 +55,8 @@ const (
 	KrylovSolver
 )
 
-// Progress says how far a stage of a long call has come: Done of Total, which is 0 if unknown.
-type Progress = work.Progress
+// Progress is [matrix.Progress].
+type Progress = matrix.Progress
 
 // Options adjusts [Fit]. The zero value is the usual choice.
 type Options struct {
@@ -86,7 +86,9 @@ type Options struct {
 	// Workers is the number of goroutines; 0 means GOMAXPROCS. It does not affect the result.
 	Workers int
 	// Progress, if set, is called now and then on the caller's goroutine.
-	Progress func(Progress)
+	Progress func(matrix.Progress)
+	// Observe, if set, is called there for each step of the iteration.
+	Observe func(matrix.Iteration)
 }
 
 // MaxAutomaticRank is the most components that [Fit] finds when no rank is given.
@@ -147,7 +149,7 @@ func Fit(ctx context.Context, a matrix.Operator, opts Options) (m *Model, err er
 }
 
 func withFitter(ctx context.Context, a matrix.Operator, opts Options, task func(*fitter) error) error {
-	job, err := work.Begin(ctx, work.Settings{Workers: opts.Workers, Progress: opts.Progress})
+	job, err := work.Begin(ctx, work.Settings{Workers: opts.Workers, Progress: opts.Progress, Observe: opts.Observe})
 	if err != nil {
 		return err
 	}

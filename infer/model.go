@@ -88,6 +88,9 @@ type Estimate struct {
 	// Reason, unless it is None, says why StdErr, Low and High are NaN. Value is
 	// then NaN too, except for an eigenvalue that was found, where it is the real part.
 	Reason Reason
+	// Freedom, for an entry, is about how many observations StdErr rests on. The
+	// far tails that [Simultaneous] and [QValues] need depend on it. 0 stands for very many.
+	Freedom float64
 }
 
 // HasInterval reports whether the estimate has a standard error and bounds.
@@ -162,7 +165,7 @@ func interval(value, stdErr, z float64) Estimate {
 }
 
 func withoutInterval(reason Reason) Estimate {
-	return Estimate{math.NaN(), math.NaN(), math.NaN(), math.NaN(), reason}
+	return Estimate{Value: math.NaN(), StdErr: math.NaN(), Low: math.NaN(), High: math.NaN(), Reason: reason}
 }
 
 // Eigenvalue returns the estimate of λₗ.

@@ -30,6 +30,11 @@ func (m sparseStorage) mapped(f func(row)) storage {
 	return c
 }
 
+// Where an entry is stored the two parts of S nearly cancel, and rounding is
+// left. The cushion keeps S positive, so noise below about 1e-7 of the entries
+// is taken to be that large.
+const cushion = 64 * dense.Eps
+
 // multiplyNoise splits each mix in two. Where neither Mᵢⱼ nor Mⱼᵢ is stored, Ĥ
 // is minus the fit, and a mix of that has rank r². The rest is a correction at
 // the places of M and of Mᵀ.
@@ -42,7 +47,7 @@ func (m sparseStorage) multiplyNoise(job *work.Job, z *noise, products []noisePr
 	for _, p := range products {
 		for side, x := range [...]mix{p.mix, p.mix.transposed()} {
 			if r := p.requests()[side]; r.In.Rows > 0 {
-				z.fit.multiplySquares(job, x, r)
+				z.fit.multiplySquares(job, mix{x.s * (1 + cushion), x.st * (1 + cushion), x.c}, r)
 				c.requests = append(c.requests, mixedRequest{x, krylov.Interleave(job, r.In), r.Out})
 			}
 		}

@@ -79,7 +79,7 @@ func TestPaperMatchesTheTranscription(t *testing.T) {
 		a, err := matrix.FromRows(c.Matrix)
 		require.NoError(t, err)
 		for _, ctx := range []context.Context{context.Background(), work.Lowered(context.Background())} {
-			for _, op := range []matrix.Operator{testmat.Padded(a), testmat.Sparse(t, a)} {
+			for _, op := range []matrix.Operator{testmat.Padded(a), testmat.Sparse(a)} {
 				for _, solver := range []infer.Solver{infer.DenseSolver, infer.KrylovSolver} {
 					t.Run(fmt.Sprintf("%s %T %d", c.Name, op, solver), func(t *testing.T) {
 						m, err := infer.Fit(ctx, op, infer.Options{Method: infer.Paper, Rank: c.Rank, Level: c.Level, Solver: solver})

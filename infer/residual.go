@@ -121,7 +121,9 @@ func (f *fitter) span(e eigenpairs) (matrix.Dense, error) {
 	both := dense.Stack(job, krylov.Orthonormal(job, dense.Cols(e.u, 0, f.n)), krylov.Orthonormal(job, dense.Cols(e.w, 0, f.n)))
 	gram, values := qr.Working{T: job.Matrix(2*rank, 2*rank), Zt: job.Matrix(2*rank, 2*rank)}, job.Buffer(2*rank)
 	dense.Dots(gram.T, both, both)
-	if err := gram.Diagonalize(job, values); err != nil {
+	job.Nested++
+	err := gram.Diagonalize(job, values)
+	if job.Nested--; err != nil {
 		return matrix.Dense{}, err
 	}
 	weights := job.BufferMatrix(rank, 2*rank)

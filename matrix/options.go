@@ -22,3 +22,26 @@ type KrylovOptions struct {
 	// Seed selects the random start.
 	Seed uint64
 }
+
+// Progress says how far a stage of a long call has come: Done of Total, which is 0 if it is not known.
+type Progress struct {
+	Stage       string
+	Done, Total int
+}
+
+// An Iteration is one step of a solver, as an observer sees it. Only the
+// solver that was called reports, not those that it uses for its small steps.
+//
+//	Stage                 Step      Left             Residual
+//	"Hessenberg"          columns   columns to do    norm of what is still below the subdiagonal
+//	"QR"                  sweeps    rows to deflate  the smaller of the last two subdiagonal entries
+//	"inverse iteration"   solves    0                ‖Hv − λv‖
+//	"Jacobi"              sweeps    0                norm of the cosines that the sweep removed
+//	"Krylov"              products  values wanted    residual of the wanted Ritz vectors
+//
+// A matrix of extreme size is scaled first, and then so is Residual.
+type Iteration struct {
+	Stage      string
+	Step, Left int
+	Residual   float64
+}

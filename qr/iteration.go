@@ -19,7 +19,7 @@ type iteration struct {
 	Working
 	job     *work.Job
 	hi      int
-	budget  int     // sweeps left
+	sweeps  int
 	stalled int     // sweeps since the last deflation
 	floor   float64 // a subdiagonal entry at or below this is negligible anywhere
 	large   multishift
@@ -48,7 +48,7 @@ func (w *Working) Triangularize(job *work.Job) error {
 func (w *Working) Converge(job *work.Job) error {
 	defer job.Release(job.Mark())
 	n := w.T.Rows
-	it := iteration{Working: *w, job: job, hi: n, budget: sweepsPerRow * max(10, n), floor: tiny}
+	it := iteration{Working: *w, job: job, hi: n, floor: tiny}
 	if n > job.MultishiftOrder {
 		it.large = newMultishift(job, *w)
 	}
@@ -126,7 +126,10 @@ func (it *iteration) finish(hi int) {
 
 // spend accounts for one more sweep.
 func (it *iteration) spend(lo int) error {
-	if it.budget--; it.budget < 0 {
+	if it.job.Observed() {
+		it.job.Observe("QR", it.sweeps, it.hi, min(math.Abs(it.at(it.hi-1, it.hi-2)), math.Abs(it.at(it.hi-2, it.hi-3))))
+	}
+	if it.sweeps++; it.sweeps > sweepsPerRow*max(10, it.T.Rows) {
 		return fmt.Errorf("%w: the QR iteration stalled on rows %d to %d", matrix.ErrNoConvergence, lo, it.hi-1)
 	}
 	if it.stalled++; it.stalled == patience {

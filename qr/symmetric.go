@@ -22,7 +22,7 @@ func (w *Working) Diagonalize(job *work.Job, values []float64) error {
 	defer job.Release(job.Mark())
 	n := w.T.Rows
 	reduced := hessenberg.InPlace(job, w.T, job.Buffer(n))
-	t := tridiagonal{diagonal: values, off: work.Scratch[float64](job, n), hi: n, budget: sweepsPerRow * max(10, n)}
+	t := tridiagonal{diagonal: values, off: work.Scratch[float64](job, n), hi: n}
 	for i := range n {
 		t.diagonal[i] = w.at(i, i)
 		if i > 0 {
@@ -48,12 +48,13 @@ func (w *Working) Diagonalize(job *work.Job, values []float64) error {
 type tridiagonal struct {
 	diagonal, off       []float64
 	norm                float64
-	hi, budget, stalled int
+	hi, sweeps, stalled int
 }
 
 func (t *tridiagonal) converge(job *work.Job, zt matrix.Dense) {
 	rotations := work.Scratch[kernel.Rotation](job, t.hi)
 	for lo, more := t.findBlock(); more && job.Err() == nil; lo, more = t.findBlock() {
+		job.Observe("QR", t.sweeps, t.hi, math.Abs(t.off[t.hi-2]))
 		t.sweep(lo, rotations)
 		if zt.Rows > 0 {
 			kernel.RotateChain(from(&zt, lo, 0), zt.Stride, lineEnd(zt.Cols), rotations[lo:t.hi-1])
@@ -76,8 +77,8 @@ func (t *tridiagonal) findBlock() (lo int, more bool) {
 			}
 		}
 		if lo < t.hi-1 {
-			t.budget, t.stalled = t.budget-1, t.stalled+1
-			return lo, t.budget >= 0
+			t.sweeps, t.stalled = t.sweeps+1, t.stalled+1
+			return lo, t.sweeps <= sweepsPerRow*max(10, len(t.off))
 		}
 	}
 	return 0, false
@@ -124,6 +125,7 @@ func (t tridiagonal) convergeInBatches(job *work.Job, zt matrix.Dense) tridiagon
 	cols := lineEnd(zt.Cols)
 	for t.fill(&ready); len(ready.ranges) > 0 && job.Err() == nil; next, ready = ready, next {
 		job.Report("QR iteration", zt.Rows-t.hi, zt.Rows)
+		job.Observe("QR", t.sweeps, t.hi, math.Abs(t.off[max(0, t.hi-2)]))
 		job.Parallel(1+(cols+stripWidth-1)/stripWidth, func(_ *work.Job, i int) {
 			if left := (i - 1) * stripWidth; i > 0 {
 				ready.apply(zt.View(0, left, zt.Rows, min(stripWidth, cols-left)))

@@ -39,6 +39,8 @@ func (it *iteration) deflateEarly(lo, order int) (shifts []complex128, deflated 
 	win.Zt = it.large.nextBasis(order)
 	floor := it.floor
 	it.large.catchUpDuring(func(job *work.Job) {
+		job.Nested++
+		defer func() { job.Nested-- }()
 		win.T = job.Clone(inPlace)
 		if err = win.Converge(job); err != nil {
 			return

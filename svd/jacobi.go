@@ -84,6 +84,7 @@ func (s *jacobi) converge(job *work.Job) error {
 			job.Report("Jacobi sweeps", sweeps, 0)
 			t = s.sweepScreened(job)
 		}
+		job.Observe("Jacobi", sweeps, 0, math.Sqrt(t.cosines))
 		// A rotation spoils a finished pair by its angle times a cosine.
 		if err := job.Err(); err != nil || t.largest <= 2*s.tolerance || math.Sqrt(t.angles*t.cosines) <= s.tolerance {
 			return err

@@ -89,14 +89,16 @@ func (s *Search) examine(job *work.Job) error {
 	defer job.Release(job.Mark())
 	block, order := s.plan.Block, s.u.Len
 	b := job.Transposed(s.images.View(0, 0, order, order))
+	job.Nested++
 	ritz, err := decompose(job, b, dense.MaxAbs(b), true)
-	if err != nil {
+	if job.Nested--; err != nil {
 		return err
 	}
 	wanted := ritz.above(s.plan.K, s.plan.ScaledFloor())
 	count, coupling := len(wanted.values), s.returned.View(0, order, block, block)
 	target := s.plan.Target(ritz.values[max(0, count-1)], s.norm())
 	residual, _ := dense.Norms(gemm.New(job, gemm.N(dense.Cols(wanted.left, order-block, order)), gemm.N(coupling)))
+	job.Observe("Krylov", s.plan.Operator().Products, count, residual)
 	if residual <= target && (count == s.plan.K || s.plan.ClearBelowFloor(ritz.values[count], coupling)) {
 		s.found = &triplets{append([]float64(nil), wanted.values...), wanted.left.Clone(), wanted.right.Clone()}
 		return nil

@@ -19,7 +19,7 @@ func checkTruncated(ctx context.Context, t *testing.T, a matrix.Dense, k int, op
 	all, err := svd.Decompose(ctx, a, svd.Options{ValuesOnly: true})
 	require.NoError(t, err)
 	scale := testmat.ScaleOf(a)
-	for _, op := range testmat.Operators(t, a) {
+	for _, op := range testmat.Operators(a) {
 		d, err := svd.Truncated(ctx, op, k, svd.Options{Krylov: opts})
 		require.NoError(t, err, "%T", op)
 		require.Len(t, d.S, k)

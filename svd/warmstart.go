@@ -98,7 +98,9 @@ func gramEigenvectors(job *work.Job, y matrix.Dense) (_ matrix.Dense, ok bool) {
 	n := y.Rows
 	gram, values := qr.Working{T: job.Matrix(n, n), Zt: job.Matrix(n, n)}, job.Buffer(n)
 	gemm.Gram(job, gram.T, y)
-	if gram.Diagonalize(job, values) != nil || !(slices.Min(values) > gramCondStop*slices.Max(values)) {
+	job.Nested++
+	err := gram.Diagonalize(job, values)
+	if job.Nested--; err != nil || !(slices.Min(values) > gramCondStop*slices.Max(values)) {
 		return matrix.Dense{}, false
 	}
 	sorted := gram.T

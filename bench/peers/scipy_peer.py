@@ -61,7 +61,7 @@ JOBS: dict[str, Callable[[Any, int], Any]] = {
     "eigs": lambda m, k: eigs(m, k, tol=RESIDUAL)[0],
     "svds": lambda m, k: svds(m, k, tol=RESIDUAL**0.5)[1],
     "loadtxt": lambda path, _: [np.loadtxt(path, delimiter=",")[-1, -1]],
-    "mmread": lambda path, _: [scipy.io.mmread(path).data[-1]],
+    "mmread": lambda path, _: [scipy.io.mmread(path, spmatrix=False).data[-1]],
     "load": lambda path, _: [np.load(path)[-1, -1]],
 }
 

@@ -22,7 +22,7 @@ type Options struct {
 	// Workers is the number of trials that run at once; 0 means GOMAXPROCS.
 	Workers int
 	// Progress, if set, is called now and then on the caller's goroutine.
-	Progress func(infer.Progress)
+	Progress func(matrix.Progress)
 }
 
 // MaxTrials is the most trials that a simulation may have.
@@ -126,7 +126,7 @@ func Study(ctx context.Context, s Setting, fits []infer.Options, opts Options) (
 		forms := p.forms(rng)
 		for k := 0; k < len(fits) && err == nil; k++ {
 			fit := fits[k]
-			fit.Workers, fit.Progress, fit.Injection.Seed = 1, nil, fit.Injection.Seed+uint64(trial)
+			fit.Workers, fit.Progress, fit.Observe, fit.Injection.Seed = 1, nil, nil, fit.Injection.Seed+uint64(trial)
 			results[k].Trials[trial], err = p.try(ctx, a, fit, forms)
 		}
 		return err

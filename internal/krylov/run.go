@@ -41,7 +41,7 @@ func Run(job *work.Job, a Operator, solvers ...Solver) error {
 		job.Report("Krylov passes", passes, 0)
 		serve(job, a, requests)
 		if rows, cols := a.Dims(); max(rows, cols) < shortVectors && job.Shares(float64(rows)*float64(a.RowCost())*4) {
-			job.Parallel(len(waiting), absorb)
+			job.InOrderIfObserved(len(waiting), absorb)
 		} else {
 			for i := 0; i < len(waiting) && job.Err() == nil; i++ {
 				absorb(job, i)

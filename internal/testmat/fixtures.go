@@ -158,7 +158,7 @@ func BadInputs() map[error][]matrix.Dense {
 }
 
 // Sparse returns the nonzero entries of A as a sparse matrix.
-func Sparse(t testing.TB, a matrix.Dense) *matrix.CSR {
+func Sparse(a matrix.Dense) *matrix.CSR {
 	var is, js []int
 	var values []float64
 	for i := range a.Rows {
@@ -168,12 +168,18 @@ func Sparse(t testing.TB, a matrix.Dense) *matrix.CSR {
 			}
 		}
 	}
-	s, err := matrix.FromTriplets(a.Rows, a.Cols, is, js, values)
-	require.NoError(t, err)
-	return s
+	return fromTriplets(a.Rows, a.Cols, is, js, values)
 }
 
 // Operators returns A as a dense matrix, a sparse one, and an operator of a caller's own.
-func Operators(t testing.TB, a matrix.Dense) []matrix.Operator {
-	return []matrix.Operator{a, Sparse(t, a), struct{ matrix.Operator }{a}}
+func Operators(a matrix.Dense) []matrix.Operator {
+	return []matrix.Operator{a, Sparse(a), struct{ matrix.Operator }{a}}
+}
+
+// Trials returns the full number, or a third of it under -short.
+func Trials(full int) int {
+	if testing.Short() {
+		return full / 3
+	}
+	return full
 }

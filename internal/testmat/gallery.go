@@ -128,6 +128,24 @@ var (
 	repeated = hidden(func(_ *rand.Rand, i, j, _ int) float64 { return indicator(i == j) * float64(i%3-1) })
 )
 
+// prescribed returns X·D·X⁻¹, where X has a condition number of up to 1e8. The
+// blocks of D are real values or pairs, with moduli that fall evenly or
+// geometrically, or are all but one the same.
+func prescribed(rng *rand.Rand, n int) matrix.Dense {
+	mode, condition, d := rng.IntN(4), 8*rng.Float64(), matrix.NewDense(n, n)
+	for i := 0; i < n; i++ {
+		modulus := [...]float64{1 - float64(i)/float64(n), decades(16, i, n), max(Eps, indicator(i == 0)), max(Eps, indicator(i < n-1))}[mode]
+		sin, cos := math.Sincos(math.Pi * rng.Float64())
+		if d.Set(i, i, math.Copysign(modulus, cos)); i+1 < n && rng.IntN(2) == 0 {
+			copy(d.Row(i)[i:], []float64{modulus * cos, modulus * sin})
+			copy(d.Row(i + 1)[i:], []float64{-modulus * sin, modulus * cos})
+			i++
+		}
+	}
+	stretched := Scaled(Scramble(rng, d, true), func(i, j int) float64 { return decades(condition, i, n) / decades(condition, j, n) })
+	return Scramble(rng, stretched, true)
+}
+
 // Families are the kinds of matrix that have broken eigensolvers.
 var Families = []Family{
 	{"gaussian", gaussian},
@@ -150,6 +168,7 @@ var Families = []Family{
 	})},
 	{"Jordan", hidden(func(_ *rand.Rand, i, j, _ int) float64 { return indicator(i == j) + indicator(j == i+1 && j%4 != 0) })},
 	{"ill-conditioned basis", hidden(func(rng *rand.Rand, i, j, _ int) float64 { return indicator(i <= j) * rng.NormFloat64() })},
+	{"prescribed", prescribed},
 	{"skew", func(rng *rand.Rand, n int) matrix.Dense {
 		return Scaled(symmetric(gaussian)(rng, n), func(i, j int) float64 { return indicator(i < j) - indicator(i > j) })
 	}},

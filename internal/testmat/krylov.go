@@ -38,9 +38,13 @@ func Communities(n, count int, degree, stay float64) *matrix.CSR {
 			from, to = append(from, i), append(to, j)
 		}
 	}
-	graph, err := matrix.FromTriplets(n, n, from, to, weights)
+	return fromTriplets(n, n, from, to, weights)
+}
+
+func fromTriplets(rows, cols int, i, j []int, values []float64) *matrix.CSR {
+	s, err := matrix.FromTriplets(rows, cols, i, j, values)
 	if err != nil {
-		panic(err)
+		panic(err) // a mistake in a test
 	}
-	return graph
+	return s
 }

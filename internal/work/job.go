@@ -19,17 +19,12 @@ const MaxWorkers = 1024
 // so they are valid only until its next use.
 type Workspace struct{ job Job }
 
-// Progress says how far one stage of a long call has come.
-type Progress struct {
-	Stage       string
-	Done, Total int
-}
-
 // Settings are the options that all solvers share.
 type Settings struct {
 	Workers   int
 	Workspace *Workspace
-	Progress  func(Progress)
+	Progress  func(matrix.Progress)
+	Observe   func(matrix.Iteration)
 }
 
 // A Job is the state of one call, as one goroutine sees it.
@@ -37,7 +32,10 @@ type Job struct {
 	Tuning
 	ctx      context.Context
 	done     <-chan struct{}
-	progress func(Progress)
+	progress func(matrix.Progress)
+	observe  func(matrix.Iteration)
+	// Nested counts the solvers that the present one is a step of. Only the outermost reports.
+	Nested int
 
 	scratch  arena
 	results  arena
@@ -70,7 +68,7 @@ func Begin(ctx context.Context, s Settings) (*Job, error) {
 		j = spares.Get().(*Job)
 	}
 	j.Tuning, j.ctx, j.done, j.progress = tuningOf(ctx), ctx, ctx.Done(), s.Progress
-	j.scratch.top, j.results.top, j.sharing = Mark{}, Mark{}, false
+	j.observe, j.Nested, j.scratch.top, j.results.top, j.sharing = s.Observe, 0, Mark{}, Mark{}, false
 	j.team.Resize(s.Workers)
 	return j, nil
 }
@@ -78,7 +76,7 @@ func Begin(ctx context.Context, s Settings) (*Job, error) {
 // End stops the workers and gives up the scratch memory.
 func (j *Job) End() {
 	j.team.Stop()
-	j.ctx, j.done, j.progress = nil, nil, nil
+	j.ctx, j.done, j.progress, j.observe = nil, nil, nil, nil
 	if j.borrowed {
 		j.scratch.shed()
 		for _, member := range j.crew {
@@ -108,8 +106,18 @@ func (j *Job) Context() context.Context { return j.ctx }
 
 // Report passes progress on to the caller. Within a task it does nothing.
 func (j *Job) Report(stage string, done, total int) {
-	if j.progress != nil && !j.sharing {
-		j.progress(Progress{stage, done, total})
+	if j.progress != nil && !j.sharing && j.Nested == 0 {
+		j.progress(matrix.Progress{Stage: stage, Done: done, Total: total})
+	}
+}
+
+// Observed reports whether anyone would see a call of [Job.Observe].
+func (j *Job) Observed() bool { return j.observe != nil && !j.sharing && j.Nested == 0 }
+
+// Observe passes one step of an iteration on to the caller.
+func (j *Job) Observe(stage string, step, left int, residual float64) {
+	if j.Observed() {
+		j.observe(matrix.Iteration{Stage: stage, Step: step, Left: left, Residual: residual})
 	}
 }
 
@@ -144,6 +152,17 @@ func (j *Job) Parallel(n int, task func(j *Job, i int)) {
 		own.run(task, i)
 	})
 	j.sharing = false
+}
+
+// InOrderIfObserved is [Job.Parallel] for tasks that an observer should see.
+func (j *Job) InOrderIfObserved(n int, task func(j *Job, i int)) {
+	if !j.Observed() {
+		j.Parallel(n, task)
+		return
+	}
+	for i := range n {
+		j.run(task, i)
+	}
 }
 
 func (j *Job) run(task func(*Job, int), i int) {
