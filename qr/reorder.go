@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
 )
@@ -40,13 +41,14 @@ func checkQuasiTriangular(t matrix.Dense) error {
 
 // Gather moves the selected blocks to the top, and returns the number of rows that they fill.
 func (w *Working) Gather(job *work.Job, selected []bool) (rows int, err error) {
+	slack := max(tiny, 2*dense.Eps*dense.MaxAbs(w.T))
 	for k := 0; k < len(selected); {
 		order := w.BlockOrder(k)
 		if selected[k] || selected[k+order-1] {
 			if err := job.Err(); err != nil {
 				return rows, err
 			}
-			if !w.moveUp(k, rows) {
+			if !w.moveUp(k, rows, slack) {
 				return rows, fmt.Errorf("%w: eigenvalue %d is too close to one that it must pass", matrix.ErrIllConditioned, k)
 			}
 			rows += order
@@ -59,10 +61,10 @@ func (w *Working) Gather(job *work.Job, selected []bool) (rows int, err error) {
 
 // moveUp swaps the block at row k upwards until it starts at row to. A pair
 // that turns real on the way still moves as one.
-func (w *Working) moveUp(k, to int) bool {
+func (w *Working) moveUp(k, to int, slack float64) bool {
 	for order := w.BlockOrder(k); k > to; {
 		above := w.blockAbove(k)
-		if !w.swap(above, k-above, order) {
+		if !w.swap(above, k-above, order, slack) {
 			return false
 		}
 		k = above

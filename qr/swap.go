@@ -16,8 +16,8 @@ import (
 //
 // so an orthogonal basis that starts with these columns brings B to the top
 // (Bai and Demmel). swap changes nothing, and returns false, if rounding would
-// leave more than a few ε below the new blocks.
-func (w *Working) swap(k, p, q int) bool {
+// leave below the new blocks more than a few ε of their size, and more than slack.
+func (w *Working) swap(k, p, q int, slack float64) bool {
 	order := p + q
 	var d kernel.Small
 	largest := 0.0
@@ -32,7 +32,7 @@ func (w *Working) swap(k, p, q int) bool {
 	swapped := similar(&basis, &d)
 	for i := q; i < order; i++ {
 		for j := range q {
-			if !(math.Abs(swapped[i][j]) <= max(tiny, 10*dense.Eps*largest)) {
+			if !(math.Abs(swapped[i][j]) <= max(slack, 10*dense.Eps*largest)) {
 				return false
 			}
 			swapped[i][j] = 0

@@ -73,7 +73,7 @@ func (win *deflationWindow) findConverged(floor float64) {
 			win.live, inARow = k, 0
 			continue
 		}
-		if !win.moveUp(k, failed) {
+		if !win.moveUp(k, failed, floor) {
 			break
 		}
 		failed, inARow = failed+win.live-k, inARow+1

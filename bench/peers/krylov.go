@@ -53,14 +53,20 @@ func krylovEntries() (all []entry) {
 	return all
 }
 
-func figure2(n int) matrix.Dense {
-	scenario, err := simulate.Find("figure2")
+func scenario(name string, n int) simulate.Setting {
+	s, err := simulate.Find(name)
 	must(err)
-	scenario.N = n
-	p, err := simulate.NewPopulation(ctx, scenario.Setting, 1)
+	s.N = n
+	return s.Setting
+}
+
+func draw(s simulate.Setting) matrix.Dense {
+	p, err := simulate.NewPopulation(ctx, s, 1)
 	must(err)
 	return p.Draw(0)
 }
+
+func figure2(n int) matrix.Dense { return draw(scenario("figure2", n)) }
 
 // fitContender makes a fit and the interval for its last eigenvalue.
 func fitContender(a matrix.Operator, opts infer.Options, moduli *[]float64) contender {

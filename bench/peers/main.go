@@ -65,7 +65,7 @@ func main() {
 		defer pprof.StopCPUProfile()
 	}
 	fmt.Println("| job | ours, ms | peer | its ms | ratio | gonum ratio |\n|---|--:|---|--:|--:|--:|")
-	for _, e := range slices.Concat(gemmEntries(), eigenEntries(), svdEntries(), krylovEntries(), readingEntries()) {
+	for _, e := range slices.Concat(gemmEntries(), eigenEntries(), svdEntries(), krylovEntries(), extraEntries(), readingEntries()) {
 		if pattern.MatchString(e.name) {
 			e.report()
 		}

@@ -4,6 +4,7 @@ usage: scipy_peer.py JOB PATH K SECONDS
 Prints the best time of one run, and a JSON list of the values found.
 """
 
+import functools
 import json
 import sys
 import time
@@ -43,20 +44,63 @@ def three_calls(m: Any, k: int) -> tuple[Any, Any, Any, Any]:
     )
 
 
-def fit(m: Any, k: int) -> Any:
-    """The paper's recipe on ARPACK, with the variance of the last eigenvalue."""
+def plug_ins(m: Any, k: int) -> tuple[Any, Any, Any]:
+    """The paper's recipe on ARPACK: eigenvalues, the last eigenvector, squared residuals."""
     values, u, w, (left, sigma, right) = three_calls(m, k)
     h = u + np.sign(u @ w) * w
-    squares = h * h / (h @ h)
     residual = (left * sigma) @ right
     residual -= m
     residual *= residual
-    assert squares @ residual @ squares > 0
+    return values, h / np.linalg.norm(h), residual
+
+
+def fit(m: Any, k: int) -> Any:
+    """That, with the variance of the last eigenvalue."""
+    values, h, squares = plug_ins(m, k)
+    assert h**2 @ squares @ h**2 > 0
+    return values
+
+
+def missing(m: Any, k: int) -> Any:
+    seen = ~np.isnan(m)
+    return fit(np.where(seen, m, 0) / seen.mean(), k)
+
+
+def injection(m: Any, k: int) -> Any:
+    """One whole fit, and the eigenvectors of nine more draws."""
+    rng = np.random.default_rng(1)
+    sigma = 0.3 / np.sqrt(len(m) * np.log(len(m)))
+    for draw in range(10):
+        upper = np.triu(rng.normal(0, sigma, m.shape), 1)
+        noisy = m + upper - upper.T
+        if draw == 0:
+            values = fit(noisy, k)
+        else:
+            eigs(noisy, k)
+            eigs(noisy.T, k)
+    return values
+
+
+@functools.cache
+def some_forms(n: int) -> Any:
+    return np.random.default_rng(1).standard_normal((10_000, n))
+
+
+def forms(m: Any, k: int) -> Any:
+    values, h, squares = plug_ins(m, k)
+    a = some_forms(len(m))
+    weighted = a * h
+    cross = np.einsum("ij,ij->i", weighted @ squares, weighted)
+    assert (a**2 @ (squares @ h**2 + h**2 @ squares) + 2 * cross > 0).all()
+    assert np.isfinite(a @ h).all()
     return values
 
 
 JOBS: dict[str, Callable[[Any, int], Any]] = {
     "fit": fit,
+    "missing": missing,
+    "injection": injection,
+    "forms": forms,
     "three calls": lambda m, k: three_calls(m, k)[0],
     "eigs": lambda m, k: eigs(m, k, tol=RESIDUAL)[0],
     "svds": lambda m, k: svds(m, k, tol=RESIDUAL**0.5)[1],
