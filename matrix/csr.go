@@ -23,52 +23,84 @@ type CSR struct {
 // FromTriplets returns the rows×cols matrix with v[k] at (i[k], j[k]), counting
 // from 0. Duplicates add, and a zero that is given stays a stored entry.
 func FromTriplets(rows, cols int, i, j []int, v []float64) (*CSR, error) {
-	if err := checkTriplets(rows, cols, i, j, v); err != nil {
+	s, ordered, err := countTriplets(rows, cols, i, j, v)
+	if err != nil {
 		return nil, err
 	}
-	s := newCSR(rows, cols, len(v))
-	for _, row := range i {
-		s.start[row+1]++
+	placeTriplets(s, i, j, v)
+	if !ordered {
+		s.sortAndMergeRows()
 	}
-	next := s.accumulateStarts()
-	for k, row := range i {
-		s.columns[next[row]], s.values[next[row]] = int32(j[k]), v[k]
-		next[row]++
+	return s, nil
+}
+
+// AdoptTriplets is [FromTriplets] for a caller that has no more use for j and
+// v, and must not change them afterwards. If the triplets come by rising row
+// and column, these become the matrix's own arrays, and nothing is copied.
+func AdoptTriplets(rows, cols int, i, j []int32, v []float64) (*CSR, error) {
+	s, ordered, err := countTriplets(rows, cols, i, j, v)
+	if err != nil {
+		return nil, err
 	}
+	if ordered {
+		s.columns, s.values = j, v
+		return s, nil
+	}
+	placeTriplets(s, i, j, v)
 	s.sortAndMergeRows()
 	return s, nil
 }
 
-func checkTriplets(rows, cols int, i, j []int, v []float64) error {
+// countTriplets checks the triplets, and returns a matrix that has only its
+// row offsets. They are ordered if they rise by row and column, with no duplicates.
+func countTriplets[I int | int32](rows, cols int, i, j []I, v []float64) (s *CSR, ordered bool, err error) {
+	if err := checkTripletSizes(rows, cols, len(i), len(j), len(v)); err != nil {
+		return nil, false, err
+	}
+	start := pages.Make[int](rows + 1)
+	last, steps := int64(-1), int64(0) // steps turns negative once a place fails to rise
+	for k, row := range i {
+		if uint(row) >= uint(rows) || uint(j[k]) >= uint(cols) {
+			return nil, false, fmt.Errorf("%w: triplet %d is at (%d, %d), outside a %d×%d matrix", ErrRange, k, row, j[k], rows, cols)
+		}
+		start[row+1]++
+		place := int64(row)<<32 | int64(j[k])
+		last, steps = place, steps|(place-last-1)
+	}
+	for row := range rows {
+		start[row+1] += start[row]
+	}
+	return &CSR{rows: rows, cols: cols, start: start}, steps >= 0, nil
+}
+
+func checkTripletSizes(rows, cols, rowIndices, columnIndices, values int) error {
 	if err := checkDims(rows, cols); err != nil {
 		return err
 	}
-	if max(rows, cols) > MaxSparseOrder || len(v) > math.MaxInt32 {
+	if max(rows, cols) > MaxSparseOrder || values > math.MaxInt32 {
 		return fmt.Errorf("%w: %d×%d with %d entries; the limits are %d rows or columns and %d entries",
-			ErrTooLarge, rows, cols, len(v), MaxSparseOrder, math.MaxInt32)
+			ErrTooLarge, rows, cols, values, MaxSparseOrder, math.MaxInt32)
 	}
-	if len(i) != len(v) || len(j) != len(v) {
-		return fmt.Errorf("%w: %d row indices, %d column indices and %d values", ErrShape, len(i), len(j), len(v))
-	}
-	for k := range v {
-		if uint(i[k]) >= uint(rows) || uint(j[k]) >= uint(cols) {
-			return fmt.Errorf("%w: triplet %d is at (%d, %d), outside a %d×%d matrix", ErrRange, k, i[k], j[k], rows, cols)
-		}
+	if rowIndices != values || columnIndices != values {
+		return fmt.Errorf("%w: %d row indices, %d column indices and %d values", ErrShape, rowIndices, columnIndices, values)
 	}
 	return nil
 }
 
-func newCSR(rows, cols, entries int) *CSR {
-	return &CSR{rows, cols, pages.Make[int](rows + 1), pages.Make[int32](entries), pages.Make[float64](entries)}
+// placeTriplets copies the counted triplets into their rows, in the order given.
+// Each row's offset serves as its write position, and so ends up as the next row's.
+func placeTriplets[I int | int32](s *CSR, i, j []I, v []float64) {
+	start, columns, values := s.start, pages.Make[int32](len(v)), pages.Make[float64](len(v))
+	for k, row := range i {
+		at := start[row]
+		columns[at], values[at], start[row] = int32(j[k]), v[k], at+1
+	}
+	copy(start[1:], start)
+	start[0], s.columns, s.values = 0, columns, values
 }
 
-// accumulateStarts turns the row lengths in start[1:] into offsets, and
-// returns a copy of them to serve as the rows' write positions.
-func (s *CSR) accumulateStarts() []int {
-	for row := range s.rows {
-		s.start[row+1] += s.start[row]
-	}
-	return slices.Clone(s.start)
+func newCSR(rows, cols, entries int) *CSR {
+	return &CSR{rows, cols, pages.Make[int](rows + 1), pages.Make[int32](entries), pages.Make[float64](entries)}
 }
 
 // sortAndMergeRows sorts each row by column and adds up duplicates, in the
@@ -83,7 +115,9 @@ func (s *CSR) sortAndMergeRows() {
 		for k, column := range rowColumns {
 			keys = append(keys, uint64(column)<<32|uint64(k))
 		}
-		slices.Sort(keys)
+		if !slices.IsSorted(rowColumns) {
+			slices.Sort(keys)
+		}
 		s.start[row] = end
 		for _, key := range keys {
 			column, value := int32(key>>32), values[uint32(key)]

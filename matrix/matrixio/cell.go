@@ -98,7 +98,7 @@ func (s *sheet) chooseDecimal(fromColumn, toColumn int) error {
 	if s.opts.Decimal == DecimalComma {
 		s.point = ','
 	}
-	if s.opts.Decimal != "" {
+	if s.opts.Decimal != "" || fromColumn == toColumn {
 		return nil
 	}
 	var doubt error

@@ -48,6 +48,9 @@ const (
 // maxDenseEntries is lower than the library's limit only on 32-bit machines.
 const maxDenseEntries = min(matrix.MaxDenseEntries, math.MaxInt/8)
 
+// maxSparseEntries is the same for the entries that a sparse matrix stores.
+const maxSparseEntries = min(math.MaxInt32, math.MaxInt/8)
+
 // checkDenseSize refuses a size that is empty or too large to allocate.
 func checkDenseSize(rows, cols int64) error {
 	if rows == 0 || cols == 0 {
@@ -67,6 +70,8 @@ func checkSparseSize(rows, cols, entries int64, opts Options) error {
 		return checkDenseSize(rows, cols)
 	case order > matrix.MaxSparseOrder:
 		return fault(matrix.ErrTooLarge, "%d×%d is past the limit of %d rows or columns", rows, cols, matrix.MaxSparseOrder)
+	case entries > maxSparseEntries:
+		return fault(matrix.ErrTooLarge, "%d entries are past the limit of %d", entries, maxSparseEntries)
 	case order > smallOrder && order/rowsPerEntry > entries:
 		return fault(matrix.ErrTooLarge, "%d×%d with only %d entries; past %d rows or columns there must be an entry for every %d",
 			rows, cols, entries, smallOrder, rowsPerEntry)

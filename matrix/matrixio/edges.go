@@ -2,9 +2,7 @@ package matrixio
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/eigenci/eigenci/matrix"
 )
@@ -19,14 +17,6 @@ var (
 // edgeColumns are the columns of an edge list, from 0. With no weights, weight is -1.
 type edgeColumns struct{ source, target, weight int }
 
-// A graph collects edges, and numbers the nodes as they first appear.
-type graph struct {
-	index    map[string]int
-	names    []string
-	from, to []int
-	weights  []float64
-}
-
 func (s *sheet) parseEdges() (*Data, error) {
 	columns, err := s.cutEdgeHeader()
 	if err != nil {
@@ -35,25 +25,25 @@ func (s *sheet) parseEdges() (*Data, error) {
 	if err := s.chooseDecimal(max(columns.weight, 0), columns.weight+1); err != nil {
 		return nil, err
 	}
-	g, err := s.collectEdges(columns)
+	edges := makeTriplets(len(s.rows))
+	names, err := s.numberByID(edges, columns)
+	if err == errNotID {
+		names, err = s.numberByName(edges, columns)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if !g.sortIDs() {
-		s.noteOddNames(g.names)
-	}
-	n := len(g.names)
-	if err := checkSparseSize(int64(n), int64(n), int64(len(g.from)), s.opts); err != nil {
+	n := len(names)
+	if err := checkSparseSize(int64(n), int64(n), int64(len(s.rows)), s.opts); err != nil {
 		return nil, err
 	}
-	sparse, err := matrix.FromTriplets(n, n, g.from, g.to, g.weights)
+	sparse, err := edges.sparse(n, n)
 	if err != nil {
 		return nil, err
 	}
-	if repeats := len(g.from) - sparse.NNZ(); repeats > 0 {
+	if repeats := len(s.rows) - sparse.NNZ(); repeats > 0 {
 		s.note("%d of the rows repeat an earlier edge; their weights were added", repeats)
 	}
-	names := cloneAll(g.names)
 	return &Data{Format: EdgeList, RowLabels: names, ColumnLabels: slices.Clone(names), Notes: s.notes, sparse: sparse}, nil
 }
 
@@ -126,92 +116,25 @@ func (s *sheet) isEdgeHeader(head []string, columns edgeColumns) (bool, error) {
 		"%.40q and %.40q may be headings or nodes; set Options.Labels to columns for headings, or none for nodes", head[0], head[1]))
 }
 
-func (s *sheet) collectEdges(columns edgeColumns) (g graph, err error) {
-	n := len(s.rows)
-	g = graph{index: map[string]int{}, from: make([]int, n), to: make([]int, n), weights: make([]float64, n)}
-	var cells []string
-	for k, row := range s.rows {
+// visitEdges calls visit with the edge of each row from lo up to hi.
+func (s *sheet) visitEdges(lo, hi int, columns edgeColumns, visit func(k int, source, target string, weight float64) error) (err error) {
+	cells := make([]string, 0, s.width+cellPadding)
+	for k := lo; k < hi && err == nil; k++ {
+		row, weight := s.rows[k], 1.0
 		if cells, err = s.fullCells(row, cells); err != nil {
-			return g, err
+			return err
 		}
 		for _, j := range [...]int{columns.source, columns.target} {
 			if cells[j] == "" {
-				return g, s.errorAt(row, j, fault(ErrSyntax, "the node has no name"))
+				return s.errorAt(row, j, fault(ErrSyntax, "the node has no name"))
 			}
 		}
-		g.from[k], g.to[k], g.weights[k] = g.node(cells[columns.source]), g.node(cells[columns.target]), 1
 		if columns.weight >= 0 {
-			if g.weights[k], err = s.number(row, cells, columns.weight); err != nil {
-				return g, err
+			if weight, err = s.number(row, cells, columns.weight); err != nil {
+				return err
 			}
 		}
+		err = visit(k, cells[columns.source], cells[columns.target], weight)
 	}
-	return g, nil
-}
-
-func (g *graph) node(name string) int {
-	i, known := g.index[name]
-	if !known {
-		i = len(g.names)
-		g.index[name], g.names = i, append(g.names, name)
-	}
-	return i
-}
-
-// sortIDs renumbers the nodes by rising id, if every name is a whole number,
-// and reports whether it did.
-func (g *graph) sortIDs() bool {
-	ids := make([]int64, len(g.names))
-	for i, name := range g.names {
-		var ok bool
-		if ids[i], ok = parseID(name); !ok {
-			return false
-		}
-	}
-	sorted := slices.Clone(ids)
-	slices.Sort(sorted)
-	sorted = slices.Compact(sorted)
-	rank := make([]int, len(ids))
-	for i, id := range ids {
-		rank[i], _ = slices.BinarySearch(sorted, id)
-	}
-	for k := range g.from {
-		g.from[k], g.to[k] = rank[g.from[k]], rank[g.to[k]]
-	}
-	g.names = g.names[:len(sorted)]
-	for i, id := range sorted {
-		g.names[i] = strconv.FormatInt(id, 10)
-	}
-	return true
-}
-
-// noteOddNames points out the names that look like typing errors, since each
-// makes a node of its own.
-func (s *sheet) noteOddNames(names []string) {
-	if 2*count(names, isID) > len(names) {
-		odd := names[slices.IndexFunc(names, func(name string) bool { return !isID(name) })]
-		s.note("most nodes are whole numbers, but %.40q is not, so all were read as names", odd)
-	}
-	seen := make(map[string]string, len(names))
-	for _, name := range names {
-		key := plainName(name)
-		if twin, ok := seen[key]; ok && key != "" {
-			s.note("%.40q and %.40q look alike, but were read as two nodes", twin, name)
-			return
-		}
-		seen[key] = name
-	}
-}
-
-// plainName keeps the letters and digits of a name, in lower case and at normal width.
-func plainName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if '！' <= r && r <= '～' {
-			r -= '！' - '!'
-		}
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+	return err
 }

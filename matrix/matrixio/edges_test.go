@@ -1,6 +1,7 @@
 package matrixio
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,4 +60,20 @@ func TestBadEdgesAreRefused(t *testing.T) {
 		{"two weights", "a,b,1,2\nb,a,3,4\n", ErrAmbiguous, "Options.WeightColumn"},
 		{"header only", "from,to\n", matrix.ErrEmpty, "no rows"},
 	})
+}
+
+func TestOnlyAShortListOfPairsGetsANote(t *testing.T) {
+	var text string
+	for k := range plainEdgeRows {
+		text += fmt.Sprintln(k, k+1)
+	}
+	assert.Empty(t, mustRead(t, text, Options{}).Notes)
+	assert.Len(t, mustRead(t, "1 2\n0 1\n2 0\n", Options{}).Notes, 1)
+}
+
+func TestOneLateNameMakesAllNodesNames(t *testing.T) {
+	const repeats = chunkBytes / 2
+	data := mustRead(t, strings.Repeat("7 3\n", repeats)+"3 x\n", Options{Workers: 3})
+	assert.Equal(t, []string{"7", "3", "x"}, data.RowLabels)
+	assertRows(t, [][]float64{{0, repeats, 0}, {0, 0, 1}, {0, 0, 0}}, data)
 }

@@ -2,6 +2,10 @@ package matrixio
 
 import "strconv"
 
+// plainEdgeRows is the number of rows from which two columns of whole numbers
+// are plainly an edge list, and get no note.
+const plainEdgeRows = 20
+
 // chooseFormat tells a table from an edge list.
 func (s *sheet) chooseFormat() (Format, error) {
 	if s.width < 2 || len(s.rows) == 1 && s.width > 3 || s.opts.Labels == RowLabels || s.opts.Labels == BothLabels {
@@ -21,7 +25,9 @@ func (s *sheet) chooseFormat() (Format, error) {
 	case s.width > 3 || rows == s.width || head[0] == "" || !all(sources, isID) || !all(targets, isID):
 		return Table, nil
 	case s.width == 2:
-		s.note("two columns of whole numbers were read as an edge list; if they are a matrix, set Options.Format to table")
+		if rows < plainEdgeRows {
+			s.note("two columns of whole numbers were read as an edge list; if they are a matrix, set Options.Format to table")
+		}
 		return EdgeList, nil
 	case sameSet(head[1:], sources):
 		return Table, nil

@@ -27,15 +27,36 @@ type marketHeader struct {
 
 func hasMarketBanner(text string) bool {
 	const name = "MatrixMarket"
-	text = strings.TrimLeft(text, " \t\n")
+	text = strings.TrimLeft(text, whiteSpace)
 	banner := strings.TrimLeft(text, "%")
 	return banner != text && strings.EqualFold(banner[:min(len(banner), len(name))], name)
 }
 
 // isMarketData reports whether a line is neither empty nor a comment.
-func isMarketData(line string) bool {
-	line = skipBlanks(line)
-	return line != "" && line[0] != '%'
+func isMarketData(line string) bool { return !endsEntry(line, scanBlanks(line, 0)) }
+
+// readMarketHeader reads the header, and leaves blocks at the line after it.
+func readMarketHeader(blocks *blockReader, opts Options) (marketHeader, error) {
+	for {
+		block, err := blocks.next(nil)
+		if err != nil {
+			return marketHeader{}, err
+		}
+		text, err := asText(block)
+		if err != nil {
+			return marketHeader{}, err
+		}
+		h, body, err := parseMarketHeader(text, opts)
+		if h.sizeLine > 0 || !blocks.more() || !onlyComments(text) {
+			blocks.unread(body)
+			return h, err
+		}
+		blocks.unread(text) // try again with twice as much
+	}
+}
+
+func onlyComments(text string) bool {
+	return !slices.ContainsFunc(strings.Split(text, "\n"), isMarketData)
 }
 
 // parseMarketHeader returns the header and the text after it.
@@ -43,7 +64,7 @@ func parseMarketHeader(text string, opts Options) (h marketHeader, body string, 
 	if !hasMarketBanner(text) {
 		return h, "", &ParseError{Line: 1, Err: fault(ErrSyntax, "the %%%%MatrixMarket banner is missing")}
 	}
-	body = strings.TrimLeft(text, " \t\n")
+	body = strings.TrimLeft(text, whiteSpace)
 	number := 1 + strings.Count(text[:len(text)-len(body)], "\n")
 	line, body := cutLine(body)
 	if column, err := h.parseBanner(line); err != nil {

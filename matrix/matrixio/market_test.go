@@ -58,7 +58,8 @@ func TestFalseClaimsAllocateLittle(t *testing.T) {
 	assertRefusals(t, []refusal{
 		{"array", array + "10000 10000\n1\n", ErrSyntax, "holds 1"},
 		{"array past the limit", array + "99999999999999999999 4294967296\n", matrix.ErrTooLarge, "limit"},
-		{"entries", coordinates + "9 9 2000000000\n1 1 1\n", ErrSyntax, "holds 1"},
+		{"entries", coordinates + "9 9 200000000\n1 1 1\n", ErrSyntax, "holds 1"},
+		{"entries past the limit", coordinates + "9 9 3000000000\n1 1 1\n", matrix.ErrTooLarge, "limit"},
 		{"order", coordinates + "200000000 200000000 1\n1 1 1\n", matrix.ErrTooLarge, "only 1 entries"},
 		{"order past the limit", coordinates + "300000000 1 1\n1 1 1\n", matrix.ErrTooLarge, "limit"},
 		{"npy", npyFile("<f8", "False", "10000, 10000", ""), ErrSyntax, "holds 0"},
@@ -78,5 +79,19 @@ func TestFirstErrorWinsAtAnyWorkerCount(t *testing.T) {
 		var place *ParseError
 		require.ErrorAs(t, err, &place)
 		assert.Equal(t, [2]int{run + 3, 1}, [2]int{place.Line, place.Column})
+	}
+}
+
+func TestCoordinatesInAnyOrder(t *testing.T) {
+	for _, entries := range []string{
+		"3\n1 2 5\n3 1 6\n3 3 7\n",        // by rows
+		"3\n3 1 6\n1 2 5\n3 3 7\n",        // by columns
+		"3\n1 2 5\n3 3 7\n3 1 6\n",        // by rows, with falling columns
+		"4\n1 2 5\n3 1 2\n3 1 4\n3 3 7\n", // by rows, with a duplicate
+	} {
+		start, columns, values := mustRead(t, coordinates+"3 3 "+entries, Options{}).Operator().(*matrix.CSR).Raw()
+		assert.Equal(t, []int{0, 1, 1, 3}, start)
+		assert.Equal(t, []int32{1, 0, 2}, columns)
+		assert.Equal(t, []float64{5, 6, 7}, values)
 	}
 }

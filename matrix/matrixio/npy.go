@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/eigenci/eigenci/internal/pages"
 	"github.com/eigenci/eigenci/matrix"
 )
 
@@ -131,7 +132,7 @@ func (h npyHeader) decode(payload []byte) []float64 {
 	if h.typeName == "f8" && h.bigEndian == machineIsBigEndian && uintptr(start)%8 == 0 {
 		return unsafe.Slice((*float64)(start), h.rows*h.cols)
 	}
-	values, size, convert := make([]float64, h.rows*h.cols), h.entryBytes(), npyTypes[h.typeName]
+	values, size, convert := pages.Make[float64](h.rows*h.cols), h.entryBytes(), npyTypes[h.typeName]
 	for k := range values {
 		values[k] = convert(loadBits(payload[k*size:][:size], h.bigEndian))
 	}

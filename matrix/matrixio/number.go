@@ -6,47 +6,17 @@ import (
 	"strings"
 )
 
-// exactPowers are the powers of ten that float64 holds exactly.
-var exactPowers = [...]float64{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
-	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
-
-// safeDigits is the number of decimal digits that always fit an int64.
-const safeDigits = 18
-
-// scanDigits appends the digits at s[i:] to n, and returns the index after
-// them. The result wraps around after safeDigits digits.
-func scanDigits(s string, i int, n int64) (int64, int) {
-	for ; i < len(s) && s[i]-'0' <= 9; i++ {
-		n = n*10 + int64(s[i]-'0')
-	}
-	return n, i
-}
-
-// scanSign returns the sign at s[i:] as ±1, and the index after it.
-func scanSign(s string, i int) (int64, int) {
-	switch {
-	case i < len(s) && s[i] == '-':
-		return -1, i + 1
-	case i < len(s) && s[i] == '+':
-		return 1, i + 1
-	}
-	return 1, i
-}
-
-// parseCount parses a whole number with no sign. One too long for int64 comes
-// back as its largest value, which every limit refuses.
-func parseCount(s string) (int64, bool) {
-	n, end := scanDigits(s, 0, 0)
-	if end > safeDigits {
-		n = math.MaxInt64
-	}
-	return n, end > 0 && end == len(s)
-}
-
-// parseFloat parses a decimal number, NaN or an infinity, correctly rounded.
-// The exponent may be Fortran's D. A number past float64's range is infinite.
+// parseFloat is scanFloat for the whole of s.
 func parseFloat(s string, point byte) (float64, bool) {
-	sign, start := scanSign(s, 0)
+	v, end := scanFloat(s, 0, point)
+	return v, end > 0 && end == len(s)
+}
+
+// scanFloat scans a decimal number, NaN or an infinity at s[i:], correctly
+// rounded, and returns the index after it, or i if there is none. The exponent
+// may be Fortran's D. A number past float64's range is infinite.
+func scanFloat(s string, i int, point byte) (float64, int) {
+	negative, start := scanSign(s, i)
 	mantissa, end := scanDigits(s, start, 0)
 	digits, decimals := end-start, 0
 	if end < len(s) && s[end] == point {
@@ -55,54 +25,81 @@ func parseFloat(s string, point byte) (float64, bool) {
 		decimals = end - fraction
 	}
 	if digits += decimals; digits == 0 {
-		return parseNotFinite(s[start:], int(sign))
+		return scanNotFinite(s, i)
 	}
-	exponent, ok := parseExponent(s[end:])
-	if !ok {
-		return 0, false
+	if digits > safeDigits+1 {
+		digits -= leadingZeros(s[start:end])
 	}
-	// With an exact mantissa and an exact power, one operation rounds correctly.
-	switch power := exponent - int64(decimals); {
-	case digits > safeDigits || mantissa > 1<<53 || max(power, -power) >= int64(len(exactPowers)):
-		return roundLong(s, end, point), true
-	case power < 0:
-		return float64(sign) * float64(mantissa) / exactPowers[-power], true
-	default:
-		return float64(sign) * float64(mantissa) * exactPowers[power], true
+	var exponent int64
+	if end < len(s) && isExponentMark(s[end]) {
+		exponent, end = scanExponent(s, end)
 	}
+	nearest, sure := roundDecimal(mantissa, exponent-int64(decimals))
+	if !sure || digits > safeDigits+1 {
+		nearest = math.Float64bits(roundSlowly(s[start:end], point))
+	}
+	return math.Float64frombits(negative<<63 | nearest), end
 }
 
-// parseExponent parses "", "e-7" or "D+02".
-func parseExponent(s string) (int64, bool) {
-	if s == "" {
-		return 0, true
+// scanSign returns 1 for a minus at s[i:] and else 0, and the index after any
+// sign. Signs are hard to predict, so the minus is arithmetic and not a branch.
+func scanSign(s string, i int) (negative uint64, end int) {
+	if i >= len(s) {
+		return 0, i
 	}
-	sign, start := scanSign(s, 1)
-	exponent, ok := parseCount(s[start:])
-	letter := s[0] | 0x20 // lower case
-	return sign * min(exponent, math.MaxInt64/2), ok && (letter == 'e' || letter == 'd')
+	if s[i] == '+' {
+		return 0, i + 1
+	}
+	negative = (uint64(s[i]^'-') - 1) >> 63
+	return negative, i + int(negative)
 }
 
-// roundLong hands a valid number, whose mantissa is s[:end], to strconv.
-func roundLong(s string, end int, point byte) float64 {
-	if point == '.' && (end == len(s) || s[end]|0x20 == 'e') {
-		v, _ := strconv.ParseFloat(s, 64) // the only error is overflow, to ±Inf
-		return v
+// leadingZeros counts the zeros before the first other digit of a mantissa.
+func leadingZeros(mantissa string) (zeros int) {
+	for i := 0; i < len(mantissa) && mantissa[i]-'1' > 8; i++ {
+		if mantissa[i] == '0' {
+			zeros++
+		}
 	}
-	plain := append(make([]byte, 0, 32), s...)
-	if i := strings.IndexByte(s, point); i >= 0 {
-		plain[i] = '.'
+	return zeros
+}
+
+func isExponentMark(c byte) bool { return c|0x20 == 'e' || c|0x20 == 'd' }
+
+// scanExponent scans "e-7" or "D+02" at s[mark:]. With no digits, it ends at mark.
+func scanExponent(s string, mark int) (exponent int64, end int) {
+	negative, start := scanSign(s, mark+1)
+	if exponent, end = scanCount(s, start); end == start {
+		return 0, mark
 	}
-	if end < len(s) {
-		plain[end] = 'e'
+	return (1 - 2*int64(negative)) * min(exponent, math.MaxInt64/2), end
+}
+
+// roundSlowly hands a valid number to strconv.
+func roundSlowly(number string, point byte) float64 {
+	plain := append(make([]byte, 0, 32), number...)
+	for i, c := range plain {
+		if c == point {
+			plain[i] = '.'
+		} else if isExponentMark(c) {
+			plain[i] = 'e'
+		}
 	}
-	v, _ := strconv.ParseFloat(string(plain), 64)
+	v, _ := strconv.ParseFloat(string(plain), 64) // the only error is overflow, to ±Inf
 	return v
 }
 
-func parseNotFinite(word string, sign int) (float64, bool) {
-	if strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity") {
-		return math.Inf(sign), true
+// scanNotFinite is scanFloat for what has no digits.
+func scanNotFinite(s string, i int) (float64, int) {
+	negative, start := scanSign(s, i)
+	for _, word := range [...]string{"infinity", "inf", "nan"} {
+		switch end := start + len(word); {
+		case end > len(s) || !strings.EqualFold(s[start:end], word):
+		case word == "nan":
+			return math.NaN(), end
+		default:
+			return math.Inf(-int(negative)), end
+		}
 	}
-	return math.NaN(), strings.EqualFold(word, "nan")
+	return 0, i
 }

@@ -5,9 +5,11 @@ import (
 	"sync/atomic"
 )
 
-// inParallel runs job(0), …, job(jobs-1) and returns the error of the first
-// that fails. Jobs start in order, so the error is the same at any worker count.
-func inParallel(jobs, workers int, job func(k int) error) error {
+// inBatches cuts the items below n into batches of the given size, runs job on
+// each, and returns the error of the first that fails. Jobs start in order, so
+// the error is the same at any worker count.
+func inBatches(n, size, workers int, job func(lo, hi int) error) error {
+	jobs := (n + size - 1) / size
 	errs := make([]error, jobs)
 	var next atomic.Int64
 	var running sync.WaitGroup
@@ -16,7 +18,7 @@ func inParallel(jobs, workers int, job func(k int) error) error {
 		go func() {
 			defer running.Done()
 			for k := next.Add(1) - 1; k < int64(jobs); k = next.Add(1) - 1 {
-				if errs[k] = job(int(k)); errs[k] != nil {
+				if errs[k] = job(int(k)*size, min(int(k+1)*size, n)); errs[k] != nil {
 					next.Store(int64(jobs))
 				}
 			}

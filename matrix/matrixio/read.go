@@ -8,13 +8,9 @@ package matrixio
 
 import (
 	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/eigenci/eigenci/matrix"
 )
 
 const (
@@ -43,8 +39,26 @@ func Read(r io.Reader, opts Options) (*Data, error) {
 		return nil, err
 	}
 	opts = opts.withDefaults()
-	content, err := readAll(r, opts.MaxBytes)
-	if err == nil && bytes.HasPrefix(content, []byte(gzipMagic)) {
+	var content []byte
+	var err error
+	switch section := asSection(r); {
+	case section == nil:
+		content, err = readStream(r, opts.MaxBytes)
+	case section.Size() > opts.MaxBytes:
+		err = errPastLimit(opts.MaxBytes)
+	case opts.Decode == nil && isMarket(peek(section), opts.Format):
+		return readMarket(section, opts) // never held in memory as a whole
+	default:
+		content, err = readSection(section, opts.Workers)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseContent(content, opts)
+}
+
+func parseContent(content []byte, opts Options) (data *Data, err error) {
+	if bytes.HasPrefix(content, []byte(gzipMagic)) {
 		content, err = gunzip(content, opts.MaxBytes)
 	}
 	switch {
@@ -58,50 +72,25 @@ func Read(r io.Reader, opts Options) (*Data, error) {
 	return parseText(content, opts)
 }
 
-func parseText(content []byte, opts Options) (*Data, error) {
-	text, err := prepareText(content, opts.Decode)
+func parseText(content []byte, opts Options) (data *Data, err error) {
+	if opts.Decode != nil {
+		if content, err = opts.Decode(content); err != nil {
+			return nil, fault(ErrEncoding, "%v", err)
+		}
+	}
+	content = bytes.TrimPrefix(content, []byte(byteOrderMark))
+	unpadded := asSection(bytes.NewReader(bytes.TrimLeft(content, whiteSpace)))
+	if opts.Format == MatrixMarket || isMarket(peek(unpadded), opts.Format) {
+		return readMarket(asSection(bytes.NewReader(content)), opts)
+	}
+	text, err := asText(content)
 	if err != nil {
 		return nil, err
-	}
-	if opts.Format == MatrixMarket || opts.Format == "" && hasMarketBanner(text) {
-		return parseMarket(text, opts)
 	}
 	return parseDelimited(text, opts)
 }
 
-// readAll is io.ReadAll with a limit, and one allocation if r knows its size.
-func readAll(r io.Reader, limit int64) ([]byte, error) {
-	size := knownSize(r)
-	if size <= limit {
-		content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		read, err := content.ReadFrom(io.LimitReader(r, limit+1))
-		if err != nil || read <= limit {
-			return content.Bytes(), err
-		}
-	}
-	return nil, fault(matrix.ErrTooLarge, "the input is past the limit of %d bytes", limit)
-}
-
-// knownSize returns the size of a file or of a reader in memory, or else 0.
-func knownSize(r io.Reader) int64 {
-	switch r := r.(type) {
-	case interface{ Len() int }:
-		return int64(r.Len())
-	case *os.File:
-		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size()
-		}
-	}
-	return 0
-}
-
-func gunzip(packed []byte, limit int64) (content []byte, err error) {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		content, err = readAll(r, limit)
-	}
-	if err != nil && !errors.Is(err, matrix.ErrTooLarge) {
-		return nil, fault(ErrSyntax, "damaged gzip data: %v", err)
-	}
-	return content, err
+// isMarket reports whether a file that starts with head is to be read as Matrix Market.
+func isMarket(head string, format Format) bool {
+	return (format == "" || format == MatrixMarket) && hasMarketBanner(head)
 }

@@ -3,6 +3,8 @@ package matrixio
 import (
 	"strings"
 	"unicode"
+
+	"github.com/eigenci/eigenci/internal/pages"
 )
 
 // A record is a line of delimited text, or several if a quoted cell spans them.
@@ -22,18 +24,25 @@ func cutRecords(text string, delimiter byte) (rows, comments []record, err error
 		delimiters = string(delimiter)
 	}
 	filler := delimiters + " \t\"\u00a0"
+	var isFiller [256]bool
+	for _, c := range []byte(filler) {
+		isFiller[c] = true
+	}
+	rows = pages.Make[record](min(strings.Count(text, "\n"), len(text)/4) + 1)[:0]
 	for number := 1; text != ""; number++ {
 		line, rest := cutLine(text)
 		row := record{line, number}
 		switch {
 		case isComment(line):
 			comments = append(comments, row)
-		case strings.TrimLeft(line, filler) != "":
+		case line != "" && !isFiller[line[0]] || strings.TrimLeft(line, filler) != "":
 			end, closed := recordEnd(text, len(line), delimiters)
 			if !closed {
 				return nil, nil, &ParseError{Line: number, Err: fault(ErrSyntax, "a quote is never closed")}
 			}
-			number += strings.Count(text[len(line):end], "\n")
+			if end > len(line) {
+				number += strings.Count(text[len(line):end], "\n")
+			}
 			row.text, rest = text[:end], text[min(end+1, len(text)):]
 			rows = append(rows, row)
 		}
@@ -117,9 +126,7 @@ func cutCell(text string, delimiter byte) (cell, rest string, more bool) {
 	}
 	end := len(text)
 	if delimiter == ' ' {
-		if skip := strings.IndexAny(text[quoted:], " \t"); skip >= 0 {
-			end = quoted + skip
-		}
+		end = quoted + len(wordAt(text, quoted))
 	} else if skip := strings.IndexByte(text[quoted:], delimiter); skip >= 0 {
 		end = quoted + skip
 	}

@@ -63,6 +63,15 @@ func newSheet(text string, opts Options) (*sheet, error) {
 
 func errNoNumbers() error { return fault(matrix.ErrEmpty, "the file holds no rows of numbers") }
 
+// inRowBatches shares the rows among the workers.
+func (s *sheet) inRowBatches(job func(lo, hi int) error) error {
+	return inBatches(len(s.rows), 1+chunkBytes/len(s.rows[len(s.rows)/2].text), s.opts.Workers, job)
+}
+
+// cellPadding is spare room in a worker's buffer of cells, which keeps two
+// workers' buffers off one cache line.
+const cellPadding = 8
+
 // sample returns rows spread evenly over the sheet.
 func (s *sheet) sample() []record {
 	var sample []record

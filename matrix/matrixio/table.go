@@ -68,10 +68,9 @@ func (s *sheet) parseNumbers(labelColumns int) (matrix.Dense, error) {
 		return matrix.Dense{}, err
 	}
 	a := matrix.NewDense(len(s.rows), s.width-labelColumns)
-	batch := 1 + chunkBytes/len(s.rows[0].text)
-	return a, inParallel((a.Rows+batch-1)/batch, s.opts.Workers, func(k int) error {
-		cells := make([]string, 0, s.width)
-		for i := k * batch; i < min((k+1)*batch, a.Rows); i++ {
+	return a, s.inRowBatches(func(lo, hi int) error {
+		cells := make([]string, 0, s.width+cellPadding)
+		for i := lo; i < hi; i++ {
 			if err := s.parseRow(a.Row(i), s.rows[i], cells); err != nil {
 				return err
 			}

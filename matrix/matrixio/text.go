@@ -7,17 +7,15 @@ import (
 	"unsafe"
 )
 
-// prepareText returns content as valid UTF-8 whose lines end in "\n". The text
+const (
+	byteOrderMark = "\uFEFF"
+	whiteSpace    = " \t\r\n"
+)
+
+// asText returns content as valid UTF-8 whose lines end in "\n". The text
 // takes over the storage of content, so that every line and cell is a
 // substring and costs no allocation. Whatever outlives the parse is cloned.
-func prepareText(content []byte, decode func([]byte) ([]byte, error)) (string, error) {
-	if decode != nil {
-		var err error
-		if content, err = decode(content); err != nil {
-			return "", fault(ErrEncoding, "%v", err)
-		}
-	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
+func asText(content []byte) (string, error) {
 	content = bytes.TrimSuffix(content, []byte("\x1a")) // the end-of-file mark of DOS
 	content = unifyLineEnds(content)
 	text := unsafe.String(unsafe.SliceData(content), len(content))
@@ -69,21 +67,27 @@ func cutLine(text string) (line, rest string) {
 	return text, ""
 }
 
-// cutWord returns the first run of bytes that are not blank, and the text after it.
-func cutWord(text string) (word, rest string) {
-	text = skipBlanks(text)
-	end := 0
-	for end < len(text) && !isBlank(text[end]) {
+// wordAt returns the text from index at up to a blank or the end of the line.
+func wordAt(text string, at int) string {
+	end := at
+	for !endsWord(text, end) {
 		end++
 	}
-	return text[:end], text[end:]
+	return text[at:end]
 }
 
-func skipBlanks(text string) string {
-	for len(text) > 0 && isBlank(text[0]) {
-		text = text[1:]
-	}
-	return text
+func endsWord(text string, at int) bool {
+	return at == len(text) || isBlank(text[at]) || text[at] == '\n'
 }
+
+// scanBlanks returns the index after the blanks at text[at:].
+func scanBlanks(text string, at int) int {
+	for at < len(text) && isBlank(text[at]) {
+		at++
+	}
+	return at
+}
+
+func skipBlanks(text string) string { return text[scanBlanks(text, 0):] }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
