@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -168,10 +169,15 @@ var calls = map[string]func(tr *trial, m, n int){
 	"Product, A turned": func(tr *trial, m, n int) { tr.product(m, n, true, true) },
 }
 
+// assemblySets lists the instruction sets that this build can use on this processor.
+func assemblySets() []instructionSet {
+	return map[instructionSet][]instructionSet{avx2: {avx2}, avx512: {avx2, avx512}, neon: {neon}}[detect()]
+}
+
 // eachSet runs f under every instruction set that this processor has.
 func eachSet(t *testing.T, f func(t *testing.T)) {
 	defer func(best instructionSet) { active = best }(active)
-	for active = plain; active <= detect(); active++ {
+	for _, active = range append(assemblySets(), plain) {
 		t.Run(InstructionSet(), f)
 	}
 }
@@ -199,7 +205,7 @@ func TestAssemblyMatchesTwinsAtEveryLength(t *testing.T) {
 	if detect() == plain {
 		t.Skip("this build has no assembly")
 	}
-	for set := plain + 1; set <= detect(); set++ {
+	for _, set := range assemblySets() {
 		for name, call := range calls {
 			for _, m := range []int{0, 1, 2, 3, 4, 5, 6, 7, 13} {
 				for n := range 135 {
@@ -209,6 +215,28 @@ func TestAssemblyMatchesTwinsAtEveryLength(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestProductHasTheSameBitsAnywhereInTheBlock(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		const rows, cols, depth = 11, 47, 19
+		tr := trial{rng: rand.New(rand.NewPCG(1, 2))}
+		for _, add := range []bool{false, true} {
+			whole := Product{Rows: rows, Cols: cols, Depth: depth, Alpha: 0.3, Add: add,
+				A: tr.vector(rows * depth), ARow: depth, ACol: 1,
+				B: tr.vector(depth * cols), BRow: cols, BPanel: PanelWidth(),
+				C: tr.vector(rows * cols), CRow: cols}
+			singly := slices.Clone(whole.C)
+			for at := range singly {
+				one := whole
+				one.Rows, one.Cols = 1, 1
+				one.A, one.B, one.C = whole.A[at/cols*depth:], whole.B[at%cols:], singly[at:]
+				one.Run()
+			}
+			whole.Run()
+			assert.Equal(t, singly, whole.C, "add = %v", add)
+		}
+	})
 }
 
 func TestMaxAbsSeesEveryValueThatIsNotFinite(t *testing.T) {

@@ -9,32 +9,55 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/eigenci/eigenci/tools/asmgen/neon"
 )
 
-// dispatchAMD64 declares the assembly, and gives each kernel a function that
-// switches on the instruction set. A table of function values would be
-// shorter, but would move every slice passed through it to the heap.
 func dispatchAMD64() []byte {
 	b := goFile("!purego")
 	b.WriteString("func cpuid(leaf uint32) (ebx, ecx uint32)\n\nfunc xgetbv() uint32\n\n")
 	for _, k := range kernels {
-		for _, suffix := range []string{"AVX2", "AVX512"} {
-			fmt.Fprintf(b, "//go:noescape\nfunc %s%s(%s) %s\n\n", k.name, suffix, k.params, k.result)
+		k.dispatch(b, "AVX2", "AVX512")
+	}
+	return gofmt(b)
+}
+
+func dispatchARM64() []byte {
+	b := goFile("!purego")
+	b.WriteString("// Every arm64 processor has NEON.\nfunc detect() instructionSet { return neon }\n\n")
+	for _, k := range kernels {
+		if neon.Has(k.name) {
+			k.dispatch(b, "NEON")
+		} else {
+			k.dispatch(b)
 		}
-		fmt.Fprintf(b, "func %s(%s) %s {\nswitch active {\ncase avx512:\n%s\ncase avx2:\n%s\ndefault:\n%s\n}\n}\n\n",
-			k.name, k.params, k.result, k.call("AVX512"), k.call("AVX2"), k.call("Go"))
 	}
 	return gofmt(b)
 }
 
 // dispatchOther sends every kernel to its twin.
 func dispatchOther() []byte {
-	b := goFile("!amd64 || purego")
+	b := goFile("!(amd64 || arm64) || purego")
 	b.WriteString("func detect() instructionSet { return plain }\n\n")
 	for _, k := range kernels {
-		fmt.Fprintf(b, "func %s(%s) %s {\n%s\n}\n\n", k.name, k.params, k.result, k.call("Go"))
+		k.dispatch(b)
 	}
 	return gofmt(b)
+}
+
+// dispatch declares the kernel's assembly for the given instruction sets, and
+// writes a function that switches between them and the twin. A table of function
+// values would be shorter, but would move every slice passed through it to the heap.
+func (k kernel) dispatch(b *bytes.Buffer, sets ...string) {
+	body, cases := k.call("Go"), ""
+	for _, set := range sets {
+		fmt.Fprintf(b, "//go:noescape\nfunc %s%s(%s) %s\n\n", k.name, set, k.params, k.result)
+		cases = fmt.Sprintf("case %s:\n%s\n", strings.ToLower(set), k.call(set)) + cases
+	}
+	if cases != "" {
+		body = fmt.Sprintf("switch active {\n%sdefault:\n%s\n}", cases, body)
+	}
+	fmt.Fprintf(b, "func %s(%s) %s {\n%s\n}\n\n", k.name, k.params, k.result, body)
 }
 
 // call returns the statement that forwards the kernel's arguments to one version of it.

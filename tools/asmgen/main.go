@@ -1,10 +1,11 @@
-// Command asmgen writes the amd64 assembly of internal/kernel and the Go files
+// Command asmgen writes the assembly of internal/kernel and the Go files
 // that choose between it and the plain twins. From the tools directory:
 //
 //	go run ./asmgen ../internal/kernel
 //
 // Each kernel is written once, against the vector operations of [isa], and
-// emitted for AVX2 and for AVX-512. Its contract is in internal/kernel.
+// emitted for AVX2 and for AVX-512. Package [neon] has the bodies for arm64.
+// The contracts are in internal/kernel.
 package main
 
 import (
@@ -18,6 +19,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
+
+	"github.com/eigenci/eigenci/tools/asmgen/neon"
 )
 
 // A kernel is one assembly function. Its twin is the Go function name+"Go".
@@ -25,6 +28,8 @@ type kernel struct {
 	name, params, result string
 	emit                 func(*isa)
 }
+
+func (k kernel) signature() string { return fmt.Sprintf("func(%s) %s", k.params, k.result) }
 
 var kernels = []kernel{
 	{"dot", "x, y []float64", "float64", (*isa).dot},
@@ -73,6 +78,8 @@ func main() {
 		"gen_avx512_amd64.s": avx512,
 		"gen_cpuid_amd64.s":  render(cpuid()),
 		"gen_amd64.go":       dispatchAMD64(),
+		"gen_neon_arm64.s":   assembleNEON(),
+		"gen_arm64.go":       dispatchARM64(),
 		"gen_other.go":       dispatchOther(),
 	} {
 		check(os.WriteFile(filepath.Join(os.Args[1], name), text, 0o644))
@@ -84,12 +91,22 @@ func assemble(suffix string, lanes int) []byte {
 	for _, k := range kernels {
 		s.Function(k.name + suffix)
 		s.Attributes(attr.NOSPLIT)
-		s.SignatureExpr(fmt.Sprintf("func(%s) %s", k.params, k.result))
+		s.SignatureExpr(k.signature())
 		k.emit(s)
 		s.VZEROUPPER()
 		s.RET()
 	}
 	return render(s.Context)
+}
+
+func assembleNEON() []byte {
+	text := []byte(header + "//go:build !purego\n\n#include \"textflag.h\"\n")
+	for _, k := range kernels {
+		if neon.Has(k.name) {
+			text = append(text, neon.Function(k.name, k.signature())...)
+		}
+	}
+	return text
 }
 
 func render(c *build.Context) []byte {
