@@ -1,7 +1,7 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/operand" //lint:ignore ST1001 operands read as assembly without a prefix
+	. "github.com/mmcloughlin/avo/operand"
 )
 
 func (s *isa) copyBlock() {
