@@ -69,8 +69,8 @@ func rowTimesPanel(a []float64, aCol int, b []float64, bRow, depth, width int) (
 		return sums
 	}
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64
-	for k := range depth {
-		x, y := a[k*aCol], (*[8]float64)(b[k*bRow:])
+	for inA, inB := 0, 0; depth > 0; inA, inB, depth = inA+aCol, inB+bRow, depth-1 {
+		x, y := a[inA], b[inB:inB+8:inB+8]
 		s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
 		s4, s5, s6, s7 = s4+x*y[4], s5+x*y[5], s6+x*y[6], s7+x*y[7]
 	}

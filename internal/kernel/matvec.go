@@ -29,8 +29,17 @@ func AddVecMat(y, x, a []float64, stride int) {
 }
 
 func addVecMatGo(y, x, a []float64, stride int) {
-	for i, xi := range x {
-		axpyGo(y, xi, a[i*stride:][:len(y)])
+	row := func(i int) []float64 { return a[i*stride:][:len(y)] }
+	i := 0
+	for ; i+4 <= len(x); i += 4 { // four rows share each load and store of y
+		x0, x1, x2, x3 := x[i], x[i+1], x[i+2], x[i+3]
+		a0, a1, a2, a3 := row(i), row(i+1), row(i+2), row(i+3)
+		for j := range y {
+			y[j] = y[j] + x0*a0[j] + x1*a1[j] + x2*a2[j] + x3*a3[j]
+		}
+	}
+	for ; i < len(x); i++ {
+		axpyGo(y, x[i], row(i))
 	}
 }
 
