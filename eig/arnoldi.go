@@ -88,8 +88,11 @@ func (a *arnoldi) review(job *work.Job) error {
 	return nil
 }
 
+// values returns those that have converged, by falling priority.
 func (a *arnoldi) values() []complex128 {
-	return (&qr.Working{T: a.t}).Values(make([]complex128, a.t.Rows))
+	values := (&qr.Working{T: a.t}).Values(make([]complex128, a.t.Rows))
+	slices.SortStableFunc(values, func(x, y complex128) int { return cmp.Compare(a.priority(y), a.priority(x)) })
+	return values
 }
 
 func (a *arnoldi) examine(job *work.Job) error {

@@ -52,17 +52,24 @@ func leading(job *work.Job, plan krylov.Plan, opts Options) (found solution, err
 			found, err = search.solution(job)
 		}
 		if err == nil {
-			worst := found.measure(job, op)
-			return found, cmp.Or(job.Err(), plan.Accept(worst, search.first.basis.Scale))
+			if worst, norm := found.measure(job, op), search.first.basis.Scale; !plan.CouldDoBetter(worst, norm) {
+				return found, cmp.Or(job.Err(), plan.Accept(worst, norm))
+			}
 		}
 	}
 	if err != nil && err != krylov.ErrFillsSpace {
 		return solution{}, err
 	}
-	if found, err = leadingOfAll(job, plan, opts); err == nil {
-		found.measure(job, op)
+	a, err := krylov.Entries(job, op)
+	if err == nil {
+		found, err = leadingOfAll(job, a, plan, opts)
 	}
-	return found, err
+	if err != nil {
+		return solution{}, err
+	}
+	worst := found.measure(job, op)
+	norm, _ := dense.Norms(a)
+	return found, cmp.Or(job.Err(), plan.Accept(worst, norm))
 }
 
 // converge runs the block iteration. Under a tight limit on the basis, one
@@ -95,11 +102,7 @@ func converge(job *work.Job, plan krylov.Plan, opts Options) (*Search, error) {
 	return search, nil
 }
 
-func leadingOfAll(job *work.Job, plan krylov.Plan, opts Options) (solution, error) {
-	a, err := krylov.Entries(job, plan.Operator())
-	if err != nil {
-		return solution{}, err
-	}
+func leadingOfAll(job *work.Job, a matrix.Dense, plan krylov.Plan, opts Options) (solution, error) {
 	all, err := problem{a: a, largest: dense.MaxAbs(a)}.solve(job, opts)
 	if err != nil {
 		return solution{}, err

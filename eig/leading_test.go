@@ -96,6 +96,18 @@ func TestLeadingAmongTiedModuli(t *testing.T) {
 	assert.Equal(t, []float64{3}, values)
 }
 
+func TestLeadingTellsCopiesFromANearNeighbour(t *testing.T) {
+	values, _ := leadingValues(t, testmat.Spiked(200, 3, 3, 3, 3-1e-7), 3, eig.Options{})
+	assert.Equal(t, []float64{3, 3, 3}, values)
+}
+
+// Here each side converges to values of its own, all within rounding of being eigenvalues.
+func TestLeadingOnANilpotentMatrix(t *testing.T) {
+	rng := testmat.Rand(1)
+	a := testmat.Build(150, 150, func(i, j int) float64 { return float64(min(max(j-i, 0), rng.IntN(5)/4)) })
+	checkLeading(context.Background(), t, testmat.Case{A: a, K: 2}, bothSides, 1e-10)
+}
+
 func TestLeadingForEveryK(t *testing.T) {
 	for k := 1; k <= 100; k += 11 {
 		checkLeading(context.Background(), t, testmat.Case{A: testmat.Spiked(100), K: k}, bothSides, 1e-10)

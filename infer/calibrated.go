@@ -14,6 +14,7 @@ import (
 type state struct {
 	eigenpairs
 	*residual
+	omitted float64 // the modulus of a clear component beyond the rank, or 0
 }
 
 // calibrated has four steps:
@@ -26,11 +27,12 @@ type state struct {
 // If the rank is not given, or some component is not plainly above the noise,
 // the first two are repeated from rank 0 upwards (rank.go).
 func (f *fitter) calibrated() error {
-	s, err := f.chooseRank()
+	s, err := f.chooseRankAndFill()
 	if err != nil {
 		return err
 	}
 	f.describe(s)
+	f.model.omit(s.omitted)
 	for len(f.model.components) < f.opts.Rank {
 		f.model.components = append(f.model.components, component{value: complex(math.NaN(), 0), reason: Lost})
 	}

@@ -151,6 +151,28 @@ func TestWhatTheRankLeavesOutOrAddsIsReported(t *testing.T) {
 	assert.InDeltaSlice(t, eigenvalues(t, fit(t, a, infer.Options{Rank: 5})), eigenvalues(t, long)[:5], 1e-3)
 }
 
+func TestAVeryStrongComponentAddsNoFalseOnes(t *testing.T) {
+	p, err := simulate.NewPopulation(context.Background(), simulate.Setting{N: 120, Values: []float64{100, 1}, NoiseShare: 0.04}, 1)
+	require.NoError(t, err)
+	for trial := range 20 {
+		a := p.Draw(trial)
+		complete := fit(t, a, infer.Options{})
+		require.Equal(t, 2, complete.Rank())
+
+		a.Set(trial, 50, math.NaN())
+		before, _ := complete.Eigenvalue(0)
+		after, _ := fit(t, a, infer.Options{Rank: 2}).Eigenvalue(0)
+		assert.Greater(t, after.StdErr, 0.99*before.StdErr, "a missing entry cannot narrow the interval")
+	}
+}
+
+func TestASparseMatrixWithoutNoiseIsNearlyCertain(t *testing.T) {
+	a, _ := matrix.FromRows([][]float64{{2, -1, 0}, {-1, 2, -1}, {0, -1, 2}})
+	for _, e := range everything(t, fit(t, testmat.Sparse(a), infer.Options{Rank: 3})) {
+		assert.Less(t, e.StdErr, 1e-5)
+	}
+}
+
 func TestPureNoiseHasNoComponent(t *testing.T) {
 	for _, a := range []matrix.Dense{testmat.Gaussian(testmat.Rand(1), 150, 150), matrix.NewDense(100, 100), matrix.NewDense(1, 1)} {
 		for _, method := range []infer.Method{infer.Calibrated, infer.Paper} {

@@ -68,7 +68,9 @@ func (m *Model) Diagnostics() Diagnostics {
 }
 
 func (m *Model) omit(size float64) {
-	m.diagnostics.Omitted = size
+	if m.diagnostics.Omitted = size; size == 0 {
+		return
+	}
 	m.warn("the rank leaves out a clear component, with an eigenvalue of size about %.3g; it is counted as noise, so raise the rank",
 		math.Ldexp(size, m.exp))
 }
@@ -79,6 +81,13 @@ func (m *Model) diagnose(r *residual) {
 	const leastShare, leastScore = 0.1, 4
 	d := &m.diagnostics
 	d.NoiseRadius, d.Threshold, d.Reciprocity = r.radius, r.threshold(), r.reciprocity
+	if m.n >= 10 && r.radius > 1e-6*dense.MaxAbs(r.skew.core) {
+		if row, rowShare, diagonalShare := r.loudest(); diagonalShare > 0.5 {
+			m.warn("the diagonal holds %.0f%% of all the noise; if it is not like the other entries, treat it as missing", 100*diagonalShare)
+		} else if rowShare > 0.5 {
+			m.warn("row %d holds %.0f%% of all the noise; look there for an outlier, or transform the data", row+1, 100*rowShare)
+		}
+	}
 	share, score := r.asymmetry()
 	if d.Asymmetry, d.AsymmetricMean = share, share > leastShare && score > leastScore; d.AsymmetricMean {
 		m.warn("the data do not fit the model: their mean is not symmetric (%.0f%% of the fit is skew), so the intervals are for nothing that exists; "+

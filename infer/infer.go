@@ -74,6 +74,7 @@ type Options struct {
 	// diagonal, entries must be missing by chance alone, as in (74).
 	UnstoredMissing bool
 	// SamplingRate is the chance that an entry is observed. 0 means the share that was.
+	// If it is given, zeros may stand for the missing entries.
 	SamplingRate float64
 
 	// Threshold is the constant c_b with which [Paper] chooses between the two

@@ -2,6 +2,7 @@ package infer_test
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/eigenci/eigenci/infer"
+	"github.com/eigenci/eigenci/infer/simulate"
 	"github.com/eigenci/eigenci/internal/testmat"
 	"github.com/eigenci/eigenci/matrix"
 )
@@ -17,7 +19,7 @@ func TestBadInput(t *testing.T) {
 	ctx, a := context.Background(), population(t, "equal", 30).Draw(0)
 	for _, opts := range []infer.Options{
 		{Rank: -1}, {Rank: 31}, {Level: 1}, {Level: -0.5}, {Level: 95}, {Level: math.NaN()}, {Method: 7}, {Solver: -1},
-		{SamplingRate: 2}, {Threshold: -1}, {Workers: -1}, {Injection: infer.Injection{Sigma: math.Inf(1)}},
+		{SamplingRate: 2}, {SamplingRate: 0.5}, {Threshold: -1}, {Workers: -1}, {Injection: infer.Injection{Sigma: math.Inf(1)}},
 	} {
 		_, err := infer.Fit(ctx, a, opts)
 		assert.ErrorIs(t, err, matrix.ErrRange, "%+v", opts)
@@ -74,6 +76,39 @@ func TestMissingEntriesFollowEquation74(t *testing.T) {
 	requireSameIntervals(t, everything(t, estimated), everything(t, fit(t, a, infer.Options{Rank: 2})), 1e-6)
 }
 
+func TestAFewMissingEntriesAreFilled(t *testing.T) {
+	s := simulate.Setting{N: 100, Values: []float64{20, 1}, NoiseShare: 0.0025, SamplingRate: 0.98}
+	results, err := simulate.Study(context.Background(), s, []infer.Options{{}}, simulate.Options{Trials: testmat.Trials(300)})
+	require.NoError(t, err)
+	r := results[0]
+	assert.Equal(t, 1.0, r.Reported())
+	assert.InDelta(t, 0.95, r.Coverage(simulate.Eigenvalue), 3.5*math.Sqrt(0.95*0.05/float64(len(r.Trials))))
+	assert.InDelta(t, 0.95, r.EntryCoverage(), 0.01)
+	assert.Less(t, r.StdErr(simulate.Eigenvalue), 1.1*r.Sigma, "zeros would make it six times the noise")
+
+	p, err := simulate.NewPopulation(context.Background(), s, 1)
+	require.NoError(t, err)
+	requireSameIntervals(t, everything(t, fit(t, p.Draw(0), infer.Options{})), everything(t, fit(t, testmat.Sparse(p.Draw(0)), infer.Options{})), 1e-5)
+}
+
+func TestAnOutlierIsPointedOut(t *testing.T) {
+	a := population(t, "equal", 100).Draw(0)
+	a.Set(3, 7, 50)
+	assert.Contains(t, fmt.Sprint(fit(t, a, infer.Options{}).Warnings()), "row 4 holds 100% of all the noise")
+}
+
+func TestAComponentOnFewNodesIsFound(t *testing.T) {
+	rng := testmat.Rand(1)
+	a := testmat.Build(120, 120, func(i, j int) float64 {
+		if max(i, j) < 6 {
+			return 2.0/120 + float64((1-i%2*2)*(1-j%2*2))/6 + 0.018*rng.NormFloat64()
+		}
+		return 2.0/120 + 0.018*rng.NormFloat64()
+	})
+	assert.InDeltaSlice(t, []float64{2, 1}, eigenvalues(t, fit(t, a, infer.Options{Diagonal: infer.DiagonalMissing})), 0.1)
+	assert.Equal(t, 2, fit(t, a, infer.Options{Diagonal: infer.DiagonalMissing}).Rank())
+}
+
 func TestEveryWayToLackADiagonalIsTheSame(t *testing.T) {
 	withNaN := population(t, "directed", 150).Draw(0)
 	with := func(diagonal float64) matrix.Dense {
@@ -90,7 +125,7 @@ func TestEveryWayToLackADiagonalIsTheSame(t *testing.T) {
 
 	kept := fit(t, with(0), infer.Options{Rank: 2, Diagonal: infer.DiagonalObserved})
 	assert.Zero(t, kept.Diagnostics().FilledDiagonal)
-	assert.InDelta(t, 0.18, want[0].Value-eigenvalues(t, kept)[0], 0.06, "zeros lower λ by about the mean of the diagonal")
+	assert.InDelta(t, 0.16*1.5125/1.0833, want[0].Value-eigenvalues(t, kept)[0], 0.06, "zeros lower λ by about 0.16·E[θ⁴]/E[θ²]")
 }
 
 func TestAnEmptyNodeIsNotCertain(t *testing.T) {

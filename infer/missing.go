@@ -57,13 +57,15 @@ func (o *observed) findMissing(opts Options) error {
 	if err != nil {
 		return err
 	}
+	n := float64(o.n)
+	few := opts.Method == Calibrated && !opts.UnstoredMissing && opts.SamplingRate == 0 && c.total <= n*min(fewHolesPerRow, fewHolesShare*n)
 	switch {
-	case opts.Diagonal == DiagonalMissing || c.total == 0 && o.lacksSelfLoops(opts):
+	case opts.Diagonal == DiagonalMissing || (c.total == 0 || few) && o.lacksSelfLoops(opts):
 		o.gaps = indices(o.n)
-	case c.total == 0 || len(c.diagonal) == o.n:
+	case c.total == 0 || few || len(c.diagonal) == o.n:
 		o.gaps = c.diagonal
 	}
-	places := float64(o.n)*float64(o.n) - float64(len(o.gaps))
+	places := n*n - float64(len(o.gaps))
 	seen := places - c.total
 	if len(o.gaps) == 0 {
 		seen -= float64(len(c.diagonal))
@@ -71,8 +73,19 @@ func (o *observed) findMissing(opts Options) error {
 	if seen == 0 {
 		return fmt.Errorf("%w: every entry is missing", matrix.ErrNotFinite)
 	}
-	if o.sampling = (sampling{rate: opts.SamplingRate}); opts.SamplingRate == 0 {
-		o.sampling = sampling{rate: seen / places, saving: 1/seen - 1/places}
+	switch expected := opts.SamplingRate * places; {
+	case few:
+		o.findHoles()
+	case opts.SamplingRate > 0:
+		// Zeros may stand for the missing entries, so only too many entries are a contradiction.
+		if given := min(seen, o.nonzeros); given > expected+6*math.Sqrt(expected)+float64(len(o.gaps)) {
+			return fmt.Errorf("%w: the sampling rate is %v, but %.3g of the entries are there", matrix.ErrRange, opts.SamplingRate, given/places)
+		}
+		o.sampling.rate = opts.SamplingRate
+	default:
+		// The saving holds on average, so it is claimed only as far as the counts are large.
+		sure := max(0, 1-12/math.Sqrt(min(seen, places-seen)))
+		o.sampling = sampling{rate: seen / places, saving: sure * (1/seen - 1/places)}
 	}
 	return c.checkRandom()
 }

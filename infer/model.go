@@ -102,6 +102,9 @@ func newModel(o *observed, opts Options) *Model {
 	if o.sampling.rate < 1 && !opts.UnstoredMissing && opts.SamplingRate == 0 {
 		m.warn("%.3g%% of the entries are missing; the intervals assume that chance alone decided which", 100*(1-o.sampling.rate))
 	}
+	if len(o.holes) > 0 {
+		m.warn("entries off the diagonal that are missing (%d) were filled from the fit", len(o.holes))
+	}
 	return m
 }
 
@@ -144,7 +147,7 @@ func (m *Model) Rank() int { return len(m.components) }
 func (m *Model) Level() float64 { return m.level }
 
 // Warnings returns, in plain words, whatever should temper trust in the fit.
-// They count components from 1.
+// They count components and rows from 1.
 func (m *Model) Warnings() []string { return slices.Clone(m.warnings) }
 
 func (m *Model) component(l int) (*component, error) {

@@ -32,6 +32,8 @@ func (m denseStorage) survey(job *work.Job) (largest, nonzeros float64) {
 
 func (m denseStorage) row(i int) row { return row{index: i, values: m.Row(i)} }
 
+func (denseStorage) changed() {}
+
 func (m denseStorage) mapped(f func(row)) storage {
 	c := denseStorage{&krylov.Dense{Dense: m.Clone()}}
 	for i := range c.Rows {

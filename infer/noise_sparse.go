@@ -21,6 +21,8 @@ func (m sparseStorage) row(i int) row {
 	return row{i, columns, values}
 }
 
+func (m sparseStorage) changed() { m.Turned = nil }
+
 func (m sparseStorage) mapped(f func(row)) storage {
 	c := sparseStorage{&krylov.Sparse{CSR: m.Map(func(_, _ int, x float64) float64 { return x })}}
 	rows, _ := c.Dims()

@@ -21,6 +21,7 @@ type observed struct {
 	nonzeros float64 // entries
 	sampling sampling
 	gaps     []int     // where the diagonal is missing
+	holes    []hole    // the few other missing entries, if they are to be filled
 	fill     []float64 // the diagonal there
 }
 
@@ -32,6 +33,8 @@ type storage interface {
 	survey(job *work.Job) (largest, nonzeros float64)
 	// row returns the stored entries of row i.
 	row(i int) row
+	// changed says that entries of a copy have been written through row.
+	changed()
 	// mapped returns a copy whose rows have been changed by f.
 	mapped(f func(row)) storage
 	// multiplyNoise serves the products, leaving out the diagonal.

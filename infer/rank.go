@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -10,15 +11,20 @@ import (
 // clearRadii is the size, in noise radii, of a component that no fit should leave out in silence.
 const clearRadii = 1.6
 
+// mostRank returns the given rank, or else the limit on the automatic one.
+func (f *fitter) mostRank() int {
+	return cmp.Or(f.opts.Rank, min(max(f.n/4, min(3, (f.n+1)/2)), MaxAutomaticRank))
+}
+
 // chooseRank returns the components that stand above the noise, up to the given rank if there is one.
-func (f *fitter) chooseRank() (s state, err error) {
-	most, ok := f.opts.Rank, false
-	if most > 0 {
+func (f *fitter) chooseRank() (state, error) { return f.chooseUpTo(f.mostRank()) }
+
+func (f *fitter) chooseUpTo(most int) (s state, err error) {
+	ok := false
+	if f.opts.Rank > 0 {
 		if s, ok, err = f.fitDirectly(most, 2); err != nil {
 			return state{}, err
 		}
-	} else {
-		most = min(max(f.n/4, min(3, (f.n+1)/2)), MaxAutomaticRank)
 	}
 	if !ok {
 		if s, err = f.climb(most); err != nil {
@@ -26,13 +32,13 @@ func (f *fitter) chooseRank() (s state, err error) {
 		}
 	}
 	// The runner-up of step 1 is free, so the real test is made only if that gives cause.
-	if s.rank() >= most && (!ok || s.runnerUp > max(s.plainEdge(1.3), f.rounding(s.largest()))) {
+	if s.rank() >= f.mostRank() && (!ok || s.runnerUp > max(s.plainEdge(1.3), f.rounding(s.largest()))) {
 		more, err := f.candidates(s, 1, clearRadii)
 		if err != nil {
 			return state{}, err
 		}
 		if more.rank() > s.rank() {
-			f.model.omit(modulus(more.values[s.rank()]))
+			s.omitted = modulus(more.values[s.rank()])
 		}
 	}
 	return s, nil
@@ -52,24 +58,47 @@ func (f *fitter) climb(most int) (state, error) {
 		}
 		s = next
 	}
-	return s, f.job.Err()
+	if s.rank() == 0 {
+		return s, f.job.Err()
+	}
+	// The last residual came from vectors that were found with their own signal
+	// counted as echo. That is near enough to choose the rank, but widens the intervals.
+	if polished, ok, err := f.settle(s.eigenpairs, 0); ok || err != nil {
+		return polished, err
+	}
+	return s, nil
 }
 
 func (f *fitter) climbFrom(s state, most int) (next state, ok bool, err error) {
 	f.refine(s.residual)
 	found, err := f.candidates(s, min(most-s.rank(), max(2, s.rank())), s.threshold())
-	// If they will not settle together, the stronger ones may.
+	// The next component has passed its test. Any after it were held against a
+	// residual with signal still in it, whose echo can pose as a component. So
+	// several are taken at once only if all are clear of their own residual.
 	for rank := found.rank(); rank > s.rank() && err == nil && !ok; rank = (rank + s.rank()) / 2 {
+		alone := s.rank() + 1
+		if imag(found.values[s.rank()]) != 0 {
+			alone++
+		}
 		if imag(found.values[rank-1]) > 0 {
 			rank--
 		}
-		if rank > s.rank() {
-			next, ok, err = f.settle(found.first(rank), 0)
+		if rank <= alone {
+			next, ok, err = f.settle(found.first(alone), 0)
+			break
 		}
+		next, ok, err = f.settle(found.first(rank), 2)
 	}
-	// In a small matrix the components that are still in the residual can hide each other.
-	const small, reach = 64, 4
-	for rank := s.rank() + 1; f.n <= small && rank <= min(most, s.rank()+reach) && err == nil && !ok; rank++ {
+	// A component on few nodes, while it is in the residual, makes the noise
+	// look as large as itself. In a small matrix several can hide each other.
+	const few = 64
+	reach := 0
+	if f.n <= few {
+		reach = 4
+	} else if s.size <= few/4 {
+		reach = 1
+	}
+	for rank := s.rank() + 1; rank <= min(most, s.rank()+reach) && err == nil && !ok; rank++ {
 		next, ok, err = f.fitDirectly(rank, 3)
 	}
 	return next, ok, err

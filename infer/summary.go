@@ -14,6 +14,7 @@ type summary struct {
 	echo             []float64 // D = C·1, the diagonal of the mean of H²
 	skewSums         []float64 // the row sums of the squares of (Ĥ − Ĥᵀ)/2
 	skew             skewImages
+	onDiagonal       []float64 // of S
 
 	// The eigenvalues of the noise fill a disc whose radius is the square root of
 	// the spectral radius of S. One step of the power method gives that exactly if
@@ -34,7 +35,7 @@ func (f *fitter) summarize(z *noise, others ...noiseProduct) summary {
 	into := func(row int) krylov.Request { return krylov.Request{In: ones, Out: dense.Rows(sums, row, row+1)} }
 	z.multiply(f.job, append(others, noiseProduct{mix{s: 1}, into(0), into(1)}, noiseProduct{mix: mix{c: 1}, direct: into(2)})...)
 
-	s := summary{rowSums: sums.Row(0), colSums: sums.Row(1), echo: sums.Row(2), skewSums: sums.Row(3), size: float64(f.n)}
+	s := summary{rowSums: sums.Row(0), colSums: sums.Row(1), echo: sums.Row(2), skewSums: sums.Row(3), onDiagonal: z.diagonal, size: float64(f.n)}
 	for i := range s.skewSums {
 		s.skewSums[i] = max(0, (s.rowSums[i]+s.colSums[i])/4-(s.echo[i]+z.diagonal[i])/2)
 	}
@@ -58,7 +59,8 @@ func (s *summary) takePowerStep(right, left []float64, previous float64) {
 		share := x * left[i] / product
 		squares += share * share
 	}
-	s.radius, s.size = math.Sqrt(product/previous), 1/squares
+	// Two steps can miss one loud diagonal entry, which is itself an eigenvalue of the noise.
+	s.radius, s.size = math.Sqrt(max(product/previous, kernel.MaxAbs(s.onDiagonal))), 1/squares
 }
 
 // refine takes a second power step, if it has not been taken, in one pass with some other products.
@@ -82,6 +84,17 @@ func (f *fitter) refine(r *residual, others ...noiseProduct) {
 // simulation, and the lower limit keeps the solver away from the disc.
 func (s *summary) threshold() float64 {
 	return min(max(1+2.3/math.Sqrt(s.size)+0.8*s.reciprocity*s.reciprocity/math.Cbrt(s.size), 1.2), 1.4)
+}
+
+// loudest returns the row with the most of the squares of the noise, its share, and that of the diagonal.
+func (s *summary) loudest() (row int, rowShare, diagonalShare float64) {
+	var total, diagonal float64
+	for i, sum := range s.rowSums {
+		if total, diagonal = total+sum, diagonal+s.onDiagonal[i]; sum > s.rowSums[row] {
+			row = i
+		}
+	}
+	return row, s.rowSums[row] / total, diagonal / total
 }
 
 // plainEdge returns the eigenvalue that M itself has for a component at so many radii, echo included.

@@ -153,7 +153,8 @@ func (m moments) component(l int) component {
 	}
 	length := kernel.Norm(x)
 	kernel.Scale(c.y, length, m.h.Row(l))
-	c.variance = m.addFillFeedback(&c, l)*s.valueVariance(real(c.value), m.sampling) + m.blur*m.blur
+	squares := hadamard(m.job, dense.Rows(m.h, l, l+1), dense.Rows(m.h, l, l+1)).Row(0)
+	c.variance = m.addFillFeedback(&c, squares)*m.addHoleFeedback(&c, squares)*s.valueVariance(real(c.value), m.sampling) + m.blur*m.blur
 
 	// Row k of images is Σ·hₖ, so gram is the covariance of the errors towards each hₖ.
 	paired := m.job.BufferMatrix(m.h.Dims())
@@ -193,12 +194,7 @@ func (s shrinkage) secondOrder(lambda float64) float64 {
 
 // addFillFeedback allows for a filled diagonal entry, which follows the errors
 // of its own row and so feeds them back. It returns the factor for Var λ.
-func (m moments) addFillFeedback(c *component, l int) float64 {
-	if len(m.gaps) == 0 {
-		return 1
-	}
-	h := m.h.Row(l)
-	squares := hadamard(m.job, dense.Vector(h), dense.Vector(h)).Row(0)
+func (m moments) addFillFeedback(c *component, squares []float64) float64 {
 	before := kernel.Dot(squares, c.spread)
 	for _, i := range m.gaps {
 		gain := 1 / (1 - 2*min(squares[i], 0.25))
@@ -226,7 +222,8 @@ func (m moments) addNeighbours(c *component, l int, gram matrix.Dense) {
 		gap, towards := lambda-real(other), max(gram.At(k, k), 0)+m.blur*m.blur
 		c.rotation += towards / (gap * gap)
 		own, theirs := kernel.Dot(squares.Row(l), m.pairs.Row(pairIndex(k, l))), kernel.Dot(squares.Row(k), m.pairs.Row(pairIndex(k, l)))
-		valueDrift += 2 * (own / c.variance) * (own / gap) / math.Sqrt(c.variance)
+		// Cauchy and Schwarz bound the covariance, but rounding does not know that.
+		valueDrift += 2 * min(own*own/c.variance, 4*towards) / gap / math.Sqrt(c.variance)
 		turnDrift := 2 * (own - theirs) / gap
 		c.kappa[k] += math.Sqrt(1+drift*turnDrift*turnDrift/towards) / gap
 	}

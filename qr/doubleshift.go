@@ -14,9 +14,6 @@ type shiftPair [2]complex128
 
 func conjugates(re, im float64) shiftPair { return shiftPair{complex(re, im), complex(re, -im)} }
 
-// exceptionalEvery is the number of sweeps without a deflation after which the shifts are shaken.
-const exceptionalEvery = 10
-
 // chooseShifts returns the eigenvalues of the last 2×2 block or, if they are
 // real, twice the one nearer the corner.
 func (it *iteration) chooseShifts(lo int) shiftPair {
@@ -30,21 +27,15 @@ func (it *iteration) chooseShifts(lo int) shiftPair {
 	p := (m.a - m.d) / 2
 	root, isReal := discriminantRoot(p, m.b, m.c)
 	if !isReal {
+		if it.stalled > exceptionalEvery && it.hi-lo >= 4 {
+			return it.refine(complex(m.d+p, root))
+		}
 		return conjugates(m.d+p, root)
 	}
 	if z := p + math.Copysign(root, p); z != 0 {
 		m.d -= m.b / z * m.c
 	}
 	return conjugates(m.d, 0)
-}
-
-// exceptionalShifts breaks a symmetry that holds the usual shifts still. The
-// pair lies as far from entry (k, k) as the subdiagonal there is large, in a
-// direction that never repeats.
-func (it *iteration) exceptionalShifts(k int) shiftPair {
-	radius := math.Abs(it.at(k, k-1)) + math.Abs(it.at(k-1, k-2))
-	sin, cos := math.Sincos(0.72 + 0.24*float64(it.stalled-exceptionalEvery))
-	return conjugates(it.at(k, k)+radius*cos, radius*sin)
 }
 
 // firstColumn returns a multiple of the first column of (H − s₀)(H − s₁),

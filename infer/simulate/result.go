@@ -1,6 +1,10 @@
 package simulate
 
-import "github.com/eigenci/eigenci/infer"
+import (
+	"math"
+
+	"github.com/eigenci/eigenci/infer"
+)
 
 // mean averages a figure over the trials that gave intervals. It is NaN if none did.
 func (r Result) mean(figure func(Trial) float64) float64 {
@@ -15,6 +19,9 @@ func (r Result) mean(figure func(Trial) float64) float64 {
 
 // Coverage returns the share of the intervals for a target that hold the truth.
 func (r Result) Coverage(target Target) float64 {
+	if !target.known() {
+		return math.NaN()
+	}
 	return r.mean(func(t Trial) float64 { return keepIf(holds(t.Estimates[target], r.Truth[target]), 1, 0) })
 }
 
@@ -23,6 +30,9 @@ func (r Result) EntryCoverage() float64 { return r.mean(func(t Trial) float64 { 
 
 // StdErr returns the mean standard error for a target.
 func (r Result) StdErr(target Target) float64 {
+	if !target.known() {
+		return math.NaN()
+	}
 	return r.mean(func(t Trial) float64 { return t.Estimates[target].StdErr })
 }
 

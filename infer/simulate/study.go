@@ -78,9 +78,11 @@ const (
 	targets
 )
 
+func (t Target) known() bool { return t >= 0 && t < targets }
+
 // String returns the target's name, in lower case.
 func (t Target) String() string {
-	if t < 0 || t >= targets {
+	if !t.known() {
 		return "unknown"
 	}
 	return [...]string{"eigenvalue", "form", "interferer", "leaning", "parallel"}[t]

@@ -155,13 +155,18 @@ func (p *Plan) Enlarge(job *work.Job, projection matrix.Dense) matrix.Dense {
 }
 
 // Accept checks the largest measured residual. Estimates hold for one side at a
-// time, so it may be a few times the target, or more for an ill-conditioned value.
+// time, so for an ill-conditioned value it can be far above the target.
 func (p *Plan) Accept(residual, norm float64) error {
 	if residual <= max(100*p.Tolerance, 0x1p-26)*norm {
 		return nil
 	}
-	return fmt.Errorf("%w: the measured residual is %.1e of the matrix's norm; check that the operator is linear and that ApplyTranspose "+
-		"is its transpose, or ask for one side only, since the two disagree on an ill-conditioned value", matrix.ErrNoConvergence, residual/norm)
+	return fmt.Errorf("%w: the measured residual is %.1e of the matrix's norm; either a value is so ill-conditioned that the two sides "+
+		"disagree on it, and then ask for one side only, or ApplyTranspose is not the transpose of a linear Apply", matrix.ErrNoConvergence, residual/norm)
+}
+
+// CouldDoBetter reports that a measured residual misses the tolerance, and that the dense solver is within reach.
+func (p *Plan) CouldDoBetter(residual, norm float64) bool {
+	return residual > (20*p.Tolerance+100*dense.Eps)*norm && p.order <= p.reserve
 }
 
 // Step counts a step that has brought the projection to the given order, and
@@ -248,17 +253,20 @@ func (p *Plan) Lingers() bool { return p.restarts > 20 }
 // true, and the solver must start again. Copies of the last value do not
 // matter, unless the floor has cut the list short. A block of one cannot tell.
 func (p *Plan) Widen(values []complex128, norm float64) bool {
-	for i, value := range values {
-		copies, last := 0, i
-		for j, other := range values {
-			if cmplx.Abs(other-value) <= math.Sqrt(p.Tolerance)*cmplx.Abs(value)+100*dense.Eps*norm {
-				copies, last = copies+1, j
+	alike := func(x, y complex128, tolerance float64) bool {
+		return cmplx.Abs(x-y) <= tolerance*cmplx.Abs(x)+100*dense.Eps*norm
+	}
+	for _, value := range values {
+		copies, last := 0, false
+		for _, other := range values {
+			if alike(value, other, math.Sqrt(p.Tolerance)) {
+				copies++
 			}
 		}
-		if imag(value) > 0 {
-			last++
+		if least := values[len(values)-1]; len(values) >= p.K {
+			last = alike(value, least, 4*p.Tolerance) || alike(value, cmplx.Conj(least), 4*p.Tolerance)
 		}
-		if copies >= p.Block && p.Block > 1 && p.Block < p.K && (last < len(values)-1 || len(values) < p.K) {
+		if copies >= p.Block && p.Block > 1 && p.Block < p.K && !last {
 			p.Block = min(p.K, 2*copies)
 			p.Start = matrix.Dense{}
 			p.Begin()
