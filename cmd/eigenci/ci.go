@@ -1,161 +1,211 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/eigenci/eigenci/infer"
+	"github.com/eigenci/eigenci/matrix"
 )
 
 var ciCommand = command{
-	name:    "ci",
+	name: "ci", operand: "FILE", about: aboutFiles,
 	summary: "confidence intervals for the leading eigenvalues and eigenvectors",
 	examples: []string{
-		"eigenci ci flows.csv -rank 3 -transform log1p -entries",
-		"eigenci ci citations.csv -rank 2 -transform sqrt -missing-diagonal",
-		"eigenci ci flows.csv -rank 3 -forms contrasts.csv -level 0.99 -format json",
+		"eigenci ci flows.csv -transform log1p -report flows.html",
+		"eigenci ci citations.csv -transform sqrt -diagonal missing -entries -format csv",
+		"eigenci ci flows.csv -rank 3 -difference Texas,Ohio -null 0",
+		"eigenci ci emails.txt -rank 4 -groups departments.txt -simultaneous",
+		"eigenci ci flows.csv -forms contrasts.csv -level 0.99 -format json",
 	},
 	newJob: newCIJob,
 }
 
-// methods are the choices of -method.
-var methods = map[string]infer.Method{"paper": infer.Paper, "calibrated": infer.Calibrated}
+// The choices of -method, -diagonal, -solver and -baseline.
+var (
+	methods   = map[string]infer.Method{"calibrated": infer.Calibrated, "paper": infer.Paper, "injected": infer.Injected}
+	diagonals = map[string]infer.Diagonal{"auto": infer.DiagonalIfGiven, "missing": infer.DiagonalMissing, "observed": infer.DiagonalObserved}
+	solvers   = map[string]infer.Solver{"auto": infer.BySize, "dense": infer.DenseSolver, "krylov": infer.KrylovSolver}
+	baselines = map[string]infer.Baseline{"symmetrized": infer.Symmetrized, "svd": infer.SVD}
+)
+
+// fitFlags adds the flag to each piece of advice in infer's messages.
+var fitFlags = strings.NewReplacer(
+	"raise the rank", "raise -rank",
+	"treat it as missing", "use -diagonal missing",
+	"lower the rank", "lower -rank",
+	"the rank is probably too high", "try a lower -rank",
+	"the calibrated method", "-method calibrated",
+	"the singular vectors describe such data better", "the singular vectors describe such data better (eigenci svd -k 5 -vectors)",
+	"a few nodes dominate a component", "a few nodes dominate a component, so try -transform log1p or a lower -rank",
+	"raise MaxBasis, MaxProducts or Tolerance, set Floor, or choose a k that ends at a gap", "try another -rank, or -solver dense",
+)
 
 type ciJob struct {
-	options         infer.Options
-	missingDiagonal bool
-	method          *choice[infer.Method]
-	entries         bool
-	forms           *formsFile
+	*input
+	flags    *flag.FlagSet
+	options  infer.Options
+	method   *choice[infer.Method]
+	diagonal *choice[infer.Diagonal]
+	solver   *choice[infer.Solver]
+	second   string
+	forms    *formsFile
+	byLabel  *labelForms
+	asked    questions
+	top      int
+	report   *outputFile
 }
 
-func newCIJob(flags *flag.FlagSet) job {
-	j := &ciJob{forms: newFormsFile(flags)}
-	j.method = choiceFlag(flags, "method", "paper", "how the intervals are made", methods)
-	flags.IntVar(&j.options.Rank, "rank", 0, "the `number` of components (required)")
-	flags.Float64Var(&j.options.Level, "level", 0.95, "the confidence `level`")
-	flags.BoolVar(&j.missingDiagonal, "missing-diagonal", false, "treat the diagonal as missing, whatever it holds")
-	flags.BoolVar(&j.entries, "entries", false, "add an interval for every entry of each eigenvector")
+func newCIJob(flags *flag.FlagSet, std *console) job {
+	j := &ciJob{input: newInput(flags, std), flags: flags, forms: newFormsFile(flags), byLabel: newLabelForms(flags)}
+	o := &j.options
+	j.method = choiceFlag(flags, "method", "calibrated", "how the intervals are made", methods)
+	j.diagonal = choiceFlag(flags, "diagonal", "auto", "whether the diagonal is data; auto takes NA, or nothing but zeros, as missing", diagonals)
+	j.solver = choiceFlag(flags, "solver", "auto", "how the eigenpairs are found", solvers)
+	flags.IntVar(&o.Rank, "rank", 0, "the `number` of components (default as many as stand above the noise)")
+	flags.Float64Var(&o.Level, "level", 0.95, "the confidence `level`")
+	flags.BoolVar(&o.UnstoredMissing, "unstored-missing", false, "take what a sparse file does not list as missing at random, not as zero")
+	flags.Float64Var(&o.SamplingRate, "sampling-rate", 0, "the `chance` that an entry is observed (default the share that was)")
+	flags.Float64Var(&o.Threshold, "threshold", 1, "with -method paper or injected, the `constant` c_b that chooses an estimator's branch")
+	flags.IntVar(&o.Injection.Draws, "draws", 10, "with -method injected, the `number` of noisy copies to average")
+	flags.Float64Var(&o.Injection.Sigma, "sigma", 0, "with -method injected, the standard `deviation` of the noise (default estimated)")
+	flags.Uint64Var(&o.Injection.Seed, "seed", 0, "with -method injected, the `number` that selects the noise")
+	flags.StringVar(&j.second, "second", "", "a `file` with a second, independent sample of the same symmetric matrix")
+	flags.IntVar(&j.top, "top", 10, "the `number` of components that the summary shows")
+	j.asked.define(flags)
+	j.report = std.outputFlag(flags, "report", "write a page of plots and diagnostics to this HTML `file`")
 	return j
 }
 
-func (j *ciJob) check() error {
-	if j.options.Rank < 1 {
-		return errors.New("give the number of components, 1 or more, with -rank")
+func (j *ciJob) prepare(path string) error {
+	o := &j.options
+	o.Method, o.Diagonal, o.Solver = j.method.value(), j.diagonal.value(), j.solver.value()
+	o.Workers, o.Progress = j.workers, j.progress.report
+	j.asked.test = given(j.flags, "null") || j.asked.fdr
+	j.sources = append(j.sources, j.second, j.forms.path, j.byLabel.groupsPath)
+	if o.SamplingRate > 1 {
+		return errors.New("-sampling-rate cannot be above 1")
 	}
-	if level := j.options.Level; !(level > 0 && level < 1) {
-		return fmt.Errorf("-level is %v, but must lie between 0 and 1, such as 0.95", level)
-	}
-	return j.forms.check()
+	return cmp.Or(j.input.prepare(path), checkLevel(o.Level), j.forms.check(),
+		onlyWith(j.flags, o.Method == infer.Injected, "-method injected", "draws", "sigma", "seed"),
+		onlyWith(j.flags, o.Method != infer.Calibrated, "-method paper or injected", "threshold"),
+		onlyWith(j.flags, given(j.flags, "groups"), "-groups", "group"),
+		onlyWith(j.flags, firstGiven(j.flags, "forms", "difference", "groups") != "", "-forms, -difference or -groups", "covariance"))
 }
 
-func (j *ciJob) run(ctx context.Context, in *input) (result, error) {
-	need := needs{square: true, diagonal: diagonalMayBeMissing}
-	if j.missingDiagonal {
-		need.diagonal = diagonalIgnored
+func (j *ciJob) run(ctx context.Context) (result, error) {
+	f := &fit{ciJob: j}
+	for _, step := range []func(context.Context) error{f.loadMatrix, f.loadForms, f.fitModel, f.answer, f.drawReport} {
+		if err := step(ctx); err != nil {
+			return result{}, reword(err, fitFlags)
+		}
 	}
-	a, err := in.load(ctx, need)
-	if err != nil {
-		return nil, err
-	}
-	forms, err := j.forms.load(ctx, in, a)
-	if err != nil {
-		return nil, err
-	}
-	j.options.Method, j.options.Workers = j.method.value(), in.options.Workers
-	if j.missingDiagonal {
-		j.options.Diagonal = infer.DiagonalMissing
-	}
-	model, err := infer.Fit(ctx, a.Operator, j.options)
-	if err != nil {
-		return nil, err
-	}
-	r := &ciResult{N: model.N(), Rank: model.Rank(), Level: j.options.Level, Method: j.method.name, model: model}
-	steps := []func(l int) error{r.addEigenvalue, func(l int) error { return r.addForms(l, forms) }}
-	if j.entries {
-		steps = append(steps, func(l int) error { return r.addEntries(l, a.rows) })
-	}
-	if err := r.fill(ctx, steps); err != nil {
-		return nil, err
-	}
-	for _, warning := range model.Warnings() {
-		in.warn(warning)
-	}
-	r.Warnings = append([]string{}, in.warnings...) // [] in JSON, never null
-	return r, nil
+	estimates := j.asked.table(f.blocks)
+	return result{table: estimates, text: f.writeSummary, json: object{
+		{"n", f.model.N()}, {"rank", f.model.Rank()}, {"level", j.options.Level}, {"method", j.method.name},
+		{"warnings", j.warnings}, {"diagnostics", diagnosticsJSON(f.model.Diagnostics())}, {"estimates", estimates},
+	}}, nil
 }
 
-type ciResult struct {
-	N         int        `json:"n"`
-	Rank      int        `json:"rank"`
-	Level     float64    `json:"level"`
-	Method    string     `json:"method"`
-	Warnings  []string   `json:"warnings"`
-	Estimates []estimate `json:"estimates"`
-
-	model *infer.Model
+// A fit is a run of ci. Each step fills in the next fields.
+type fit struct {
+	*ciJob
+	a         labelled
+	formNames labels
+	formRows  matrix.Dense
+	model     *infer.Model
+	blocks    []block
 }
 
-// An estimate is a row of the output. The names are those of R's broom.
-type estimate struct {
-	Component int    `json:"component"`
-	Kind      string `json:"kind"`
-	Term      string `json:"term"`
-	Value     number `json:"estimate"`
-	StdErr    number `json:"std.error"`
-	Low       number `json:"conf.low"`
-	High      number `json:"conf.high"`
+func (f *fit) loadMatrix(ctx context.Context) (err error) {
+	need := needs{square: true, missing: anyMissing}
+	if f.options.Diagonal == infer.DiagonalMissing {
+		need.missing = diagonalIgnored
+	}
+	if f.second != "" || f.options.Method == infer.Injected || f.options.Solver == infer.DenseSolver {
+		need.dense = "leave out -solver dense, -method injected and -second"
+	}
+	if f.a, err = f.load(ctx, f.path, need); err != nil {
+		return err
+	}
+	if n := f.a.order(); f.options.Rank > n {
+		return usageError{fmt.Errorf("-rank is %d, but the matrix has only %d rows", f.options.Rank, n)}
+	}
+	if f.second == "" {
+		return nil
+	}
+	second, err := f.load(ctx, f.second, need)
+	if err == nil {
+		f.a.Operator, err = joinSamples(f.a, second)
+	}
+	return err
 }
 
-// fill runs each step on every component, so that the rows of a kind stay together.
-func (r *ciResult) fill(ctx context.Context, steps []func(l int) error) error {
-	for _, step := range steps {
-		for l := range r.Rank {
-			if err := errors.Join(ctx.Err(), step(l)); err != nil {
-				return err
+// joinSamples matches the nodes of two symmetric samples, and makes one matrix of them.
+func joinSamples(first, second labelled) (matrix.Dense, error) {
+	a, firstErr := first.dense()
+	b, secondErr := second.dense()
+	if err := cmp.Or(firstErr, secondErr); err != nil {
+		return a, err
+	}
+	if a.Rows == b.Rows {
+		order, err := matchNodes(first.rows, second.rows, a.Rows)
+		if err != nil {
+			return a, fmt.Errorf("-second: %w", err)
+		}
+		unmatched := b.Clone()
+		for i, row := range order {
+			for j, column := range order {
+				b.Set(i, j, unmatched.At(row, column))
 			}
 		}
 	}
-	return nil
+	return infer.FromTwoSamples(a, b)
 }
 
-func (r *ciResult) add(l int, kind, term string, e infer.Estimate) {
-	r.Estimates = append(r.Estimates, estimate{l + 1, kind, term, number(e.Value), number(e.StdErr), number(e.Low), number(e.High)})
-}
-
-func (r *ciResult) addEigenvalue(l int) error {
-	e, err := r.model.Eigenvalue(l)
-	r.add(l, "eigenvalue", fmt.Sprint("lambda", l+1), e)
+func (f *fit) loadForms(ctx context.Context) error {
+	fromFile, err := f.forms.load(ctx, f.input, f.a)
+	if err != nil {
+		return err
+	}
+	byLabel, err := f.byLabel.load(ctx, f.input, f.a)
+	if err != nil {
+		return err
+	}
+	f.formNames, f.formRows, err = stack(slices.Concat(fromFile, byLabel), f.a.order())
 	return err
 }
 
-func (r *ciResult) addForms(l int, forms []form) error {
-	for _, f := range forms {
-		e, err := r.model.LinearForm(l, f.weights)
-		if err != nil {
-			return fmt.Errorf("form %s: %w", f.name, err)
+func (f *fit) fitModel(ctx context.Context) (err error) {
+	if f.model, err = infer.Fit(ctx, f.a.Operator, f.options); err != nil {
+		return err
+	}
+	for _, warning := range f.model.Warnings() {
+		f.warn(fitFlags.Replace(warning))
+	}
+	return nil
+}
+
+func diagnosticsJSON(d infer.Diagnostics) object {
+	return object{
+		{"noise.radius", d.NoiseRadius}, {"threshold", d.Threshold}, {"reciprocity", d.Reciprocity},
+		{"asymmetry", d.Asymmetry}, {"asymmetric.mean", d.AsymmetricMean}, {"omitted", d.Omitted},
+		{"sampling.rate", d.SamplingRate}, {"filled.diagonal", d.FilledDiagonal}, {"components", componentTable(d)},
+	}
+}
+
+// statuses are the stable names of infer's reasons.
+var statuses = map[infer.Reason]string{infer.None: "ok", infer.Complex: "complex", infer.Unresolved: "unresolved", infer.Lost: "lost"}
+
+func componentTable(d infer.Diagnostics) table {
+	return table{columns: []string{"component", "real", "imaginary", "radii", "gap", "rotation", "status"}, digits: 4, rows: func(r *row) {
+		for l, c := range d.Components {
+			r.integer(l+1).number(real(c.Value), imag(c.Value), c.Radii, c.Gap, c.Rotation).text(statuses[c.Reason]).end()
 		}
-		r.add(l, "form", f.name, e)
-	}
-	return nil
-}
-
-func (r *ciResult) addEntries(l int, nodes labels) error {
-	entries, err := r.model.Entries(l)
-	for i, e := range entries {
-		r.add(l, "entry", nodes.at(i), e)
-	}
-	return err
-}
-
-func (r *ciResult) columns() []string {
-	return []string{"component", "kind", "term", "estimate", "std.error", "conf.low", "conf.high"}
-}
-
-func (r *ciResult) eachRow(emit func(cells ...any)) {
-	for _, e := range r.Estimates {
-		emit(e.Component, e.Kind, e.Term, e.Value, e.StdErr, e.Low, e.High)
-	}
+	}}
 }

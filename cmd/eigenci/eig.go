@@ -1,97 +1,97 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
+	"fmt"
 
 	"github.com/eigenci/eigenci/eig"
 	"github.com/eigenci/eigenci/matrix"
 )
 
 var eigCommand = command{
-	name:    "eig",
+	name: "eig", operand: "FILE", about: aboutFiles,
 	summary: "the eigenvalues, by falling modulus, and left and right eigenvectors",
 	examples: []string{
 		"eigenci eig matrix.mtx -k 5",
-		"eigenci eig matrix.npy -left -right -format json",
+		"eigenci eig matrix.npy -left -right -condition -format json",
+		"eigenci eig edges.txt -k 10 -largest-real -right-file vectors.npy",
 	},
 	newJob: newEigJob,
 }
 
 type eigJob struct {
-	leadingCount
-	options eig.Options
+	*leading
+	asked               eig.Options // its Left and Right are the vectors to print
+	leftFile, rightFile *outputFile
 }
 
-func newEigJob(flags *flag.FlagSet) job {
-	j := new(eigJob)
-	flags.IntVar(&j.k, "k", 0, "print only this `number` of eigenvalues, or one more to keep a conjugate pair whole")
-	flags.BoolVar(&j.options.Left, "left", false, "add the left eigenvectors")
-	flags.BoolVar(&j.options.Right, "right", false, "add the right eigenvectors")
+func newEigJob(flags *flag.FlagSet, std *console) job {
+	j := &eigJob{leading: newLeading(flags, std)}
+	flags.BoolVar(&j.asked.Left, "left", false, "add the left eigenvectors")
+	flags.BoolVar(&j.asked.Right, "right", false, "add the right eigenvectors")
+	flags.BoolVar(&j.asked.Condition, "condition", false, "add the eigenvalues' condition numbers")
+	flags.BoolVar(&j.asked.LargestReal, "largest-real", false, "with -k, choose by real part, not by modulus")
+	flags.BoolVar(&j.asked.NoBalance, "no-balance", false, "do not scale the rows and columns first")
+	j.leftFile = std.matrixFlag(flags, "left-file", "the left eigenvectors")
+	j.rightFile = std.matrixFlag(flags, "right-file", "the right eigenvectors")
 	return j
 }
 
-func (j *eigJob) run(ctx context.Context, in *input) (result, error) {
-	a, err := in.load(ctx, needs{dense: true, square: true})
+func (j *eigJob) run(ctx context.Context) (result, error) {
+	a, err := j.loadMatrix(ctx, true)
 	if err != nil {
-		return nil, err
+		return result{}, err
 	}
-	n, _ := a.Dims()
-	k, err := j.outOf(n)
-	if err != nil {
-		return nil, err
+	d, err := j.decompose(ctx, a.Operator)
+	if err := cmp.Or(reword(err, krylovFlags), checkFound(len(d.Values), j.leftFile, j.rightFile)); err != nil {
+		return result{}, err
 	}
-	j.options.Workers = in.options.Workers
-	d, k, err := leadingEigenpairs(ctx, a.Operator, k, j.options)
-	if err != nil {
-		return nil, err
+	if j.leftFile.wanted() {
+		j.leftFile.setMatrix(d.LeftVectors(), a.rows, packedNames("left", d.Values))
 	}
-	r := &eigResult{Values: toPairs(d.Values[:k]), Labels: a.rows}
-	for l := range k {
-		if j.options.Right {
-			r.Right = append(r.Right, toPairs(d.Right(l)))
+	if j.rightFile.wanted() {
+		j.rightFile.setMatrix(d.RightVectors(), a.rows, packedNames("right", d.Values))
+	}
+	return j.result(d, a.rows), nil
+}
+
+func (j *eigJob) decompose(ctx context.Context, a matrix.Operator) (eig.Decomposition, error) {
+	options := j.asked
+	options.Left, options.Right = options.Left || j.leftFile.wanted(), options.Right || j.rightFile.wanted()
+	options.Krylov, options.Workers, options.Progress = j.krylov, j.workers, j.progress.report
+	if j.k > 0 {
+		return eig.Leading(ctx, a, j.k, options)
+	}
+	return eig.Decompose(ctx, a.(matrix.Dense), options)
+}
+
+// packedNames names the columns of real storage, where a conjugate pair has
+// the real and the imaginary part of its first vector.
+func packedNames(side string, values []complex128) labels {
+	names := numbered(side, len(values))
+	for l, value := range values {
+		if imag(value) < 0 {
+			names[l-1], names[l] = fmt.Sprint(side, l, ".re"), fmt.Sprint(side, l, ".im")
 		}
-		if j.options.Left {
-			r.Left = append(r.Left, toPairs(d.Left(l)))
-		}
 	}
-	return r, nil
+	return names
 }
 
-// leadingEigenpairs returns a decomposition and how many of its values to
-// print: k, or k+1 to keep a conjugate pair whole.
-func leadingEigenpairs(ctx context.Context, a matrix.Operator, k int, options eig.Options) (eig.Decomposition, int, error) {
-	d, err := eig.Decompose(ctx, a.(matrix.Dense), options)
-	if err != nil {
-		return d, 0, err
+func (j *eigJob) result(d eig.Decomposition, nodes labels) result {
+	right, left := vectors(j.asked.Right, len(d.Values), d.Right), vectors(j.asked.Left, len(d.Values), d.Left)
+	rows := func(r *row) {
+		f := longForm[complex128]{r, func(r *row, z complex128) { r.number(real(z), imag(z)) }}
+		f.values("eigenvalue", "lambda", d.Values)
+		f.values("condition", "lambda", convert(d.Conditions, func(x float64) complex128 { return complex(x, 0) }))
+		f.entries("right", nodes, right)
+		f.entries("left", nodes, left)
 	}
-	if k < len(d.Values) && imag(d.Values[k-1]) > 0 {
-		k++
+	fields := object{{"values", d.Values}}.with(j.asked.Right, "right", right).with(j.asked.Left, "left", left).
+		with(j.asked.Condition, "conditions", d.Conditions).with(nodes != nil, "labels", []string(nodes))
+	return result{
+		table: table{columns: []string{"component", "kind", "term", "real", "imaginary"}, rows: rows},
+		json:  j.withEffort(fields, d.Residuals, d.Products),
 	}
-	return d, k, nil
-}
-
-// A pair is the real and imaginary parts of a complex number.
-type pair [2]number
-
-func toPairs(values []complex128) []pair {
-	return convert(values, func(z complex128) pair { return pair{number(real(z)), number(imag(z))} })
-}
-
-type eigResult struct {
-	Values []pair   `json:"values"`
-	Right  [][]pair `json:"right,omitempty"`
-	Left   [][]pair `json:"left,omitempty"`
-	Labels labels   `json:"labels,omitempty"`
-}
-
-func (r *eigResult) columns() []string {
-	return []string{"component", "kind", "term", "real", "imaginary"}
-}
-
-func (r *eigResult) eachRow(emit func(cells ...any)) {
-	row := func(component int, kind, term string, z pair) { emit(component, kind, term, z[0], z[1]) }
-	eachValue(r.Values, "eigenvalue", "lambda", row)
-	eachEntry(r.Right, "right", r.Labels, row)
-	eachEntry(r.Left, "left", r.Labels, row)
 }

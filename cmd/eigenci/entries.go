@@ -14,24 +14,24 @@ var transforms = map[string]func(float64) float64{
 	"sqrt":  math.Sqrt,
 }
 
-// A diagonalRule says what a job accepts on the diagonal.
-type diagonalRule int
+// A missingRule says which entries a job can do without.
+type missingRule int
 
 const (
-	diagonalNeeded diagonalRule = iota
-	diagonalMayBeMissing
-	diagonalIgnored
+	noneMissing missingRule = iota
+	anyMissing
+	diagonalIgnored // and any other may be missing
 )
 
 // transformEntries applies the transform and reports the first entry that no
 // solver would take. The solvers check too, but know neither labels nor flags.
-func (a *labelled) transformEntries(transform *choice[func(float64) float64], rule diagonalRule) (err error) {
+func (a *labelled) transformEntries(transform *choice[func(float64) float64], rule missingRule) (err error) {
 	f := transform.value()
 	a.mapEntries(func(i, j int, v float64) float64 {
 		result := f(v)
 		switch {
-		case math.Abs(result) <= math.MaxFloat64 || err != nil:
-		case i == j && (rule == diagonalIgnored || rule == diagonalMayBeMissing && math.IsNaN(v)):
+		case finite(result) || err != nil:
+		case rule != noneMissing && math.IsNaN(v) || rule == diagonalIgnored && i == j:
 			return math.NaN()
 		default:
 			err = fmt.Errorf("the entry in row %s, column %s %s", a.rows.at(i), a.columns.at(j), entryFault(v, transform.name))
@@ -44,7 +44,7 @@ func (a *labelled) transformEntries(transform *choice[func(float64) float64], ru
 func entryFault(v float64, transform string) string {
 	switch {
 	case math.IsNaN(v):
-		return "is missing; only ci can do without entries, and only those of the diagonal"
+		return "is missing; only ci can do without entries"
 	case math.IsInf(v, 0):
 		return "is infinite, or too large for float64"
 	}

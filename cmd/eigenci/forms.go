@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +14,28 @@ import (
 // A form is a named weighted sum of an eigenvector's entries.
 type form struct {
 	name    string
-	weights []float64
+	weights []weight
+}
+
+type weight struct {
+	node  int
+	value float64
+}
+
+// stack returns the names of the forms, and their weights as the rows of a matrix.
+func stack(forms []form, n int) (labels, matrix.Dense, error) {
+	if len(forms) > maxDenseEntries/n {
+		return nil, matrix.Dense{}, fmt.Errorf("%w: %d forms of %d nodes have more than %d weights; ask for fewer at a time, as with -group",
+			matrix.ErrTooLarge, len(forms), n, maxDenseEntries)
+	}
+	names, rows := make(labels, len(forms)), matrix.NewDense(len(forms), n)
+	for i, f := range forms {
+		names[i] = f.name
+		for _, w := range f.weights {
+			rows.Row(i)[w.node] += w.value
+		}
+	}
+	return names, rows, nil
 }
 
 // formsFile is -forms and the flags that say how to read it.
@@ -42,20 +61,12 @@ func newFormsFile(flags *flag.FlagSet) *formsFile {
 	return f
 }
 
-func (f *formsFile) check() error {
-	if err := f.options.Check(); err != nil {
-		return reworded{err, formsFlags}
-	}
-	return nil
-}
+func (f *formsFile) check() error { return reword(f.options.Check(), formsFlags) }
 
 // load returns the forms, with their weights in the order of the nodes of a.
 func (f *formsFile) load(ctx context.Context, in *input, a labelled) ([]form, error) {
 	if f.path == "" {
 		return nil, nil
-	}
-	if f.path == stdinPath && in.path == stdinPath {
-		return nil, usageError{errors.New("FILE and -forms cannot both be standard input")}
 	}
 	options := in.options
 	options.Format, options.Labels, options.WeightColumn, options.NeedDense = f.options.Format, f.options.Labels, 0, true
@@ -76,7 +87,7 @@ func formsOf(data *matrixio.Data, a labelled) ([]form, error) {
 		return nil, err
 	}
 	names, nodes := labels(data.RowLabels), labels(data.ColumnLabels)
-	n, _ := a.Dims()
+	n := a.order()
 	if weights.Cols == 1 && weights.Rows == n { // one form, written as a vector
 		weights, names, nodes = weights.Transposed(), nodes, names
 	}
@@ -89,19 +100,21 @@ func formsOf(data *matrixio.Data, a labelled) ([]form, error) {
 	}
 	forms := make([]form, weights.Rows)
 	for i := range forms {
-		forms[i] = form{names.at(i), make([]float64, n)}
+		forms[i] = form{name: names.at(i)}
 		for node, j := range order {
 			w := weights.At(i, j)
-			if math.IsNaN(w) || math.IsInf(w, 0) {
+			if !finite(w) {
 				return nil, fmt.Errorf("form %s has no finite weight in column %s; write 0 to leave a node out", names.at(i), nodes.at(j))
 			}
-			forms[i].weights[node] = w
+			if w != 0 {
+				forms[i].weights = append(forms[i].weights, weight{node, w})
+			}
 		}
 	}
 	return forms, nil
 }
 
-// matchNodes returns the column of the forms for each of the n nodes: by label
+// matchNodes returns the column for each of the n nodes: by label
 // if both sides have labels, and otherwise by position.
 func matchNodes(nodes, columns labels, n int) ([]int, error) {
 	order := make([]int, n)
@@ -118,7 +131,7 @@ func matchNodes(nodes, columns labels, n int) ([]int, error) {
 	for i, node := range nodes {
 		var found bool
 		if order[i], found = unused[node]; !found {
-			return nil, fmt.Errorf("the forms have no column for the node %q", node)
+			return nil, fmt.Errorf("there is no column for the node %q", node)
 		}
 		delete(unused, node)
 	}

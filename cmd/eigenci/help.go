@@ -13,11 +13,11 @@ gzipped; - reads standard input. Flags may stand on either side of it.
 `
 
 func printHelp(w io.Writer) {
-	fmt.Fprint(w, "Usage: eigenci COMMAND FILE [flags]\n\nCommands:\n")
+	fmt.Fprint(w, "Usage: eigenci COMMAND [FILE] [flags]\n\nCommands:\n")
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-8s %s\n", c.name, c.summary)
+		fmt.Fprintf(w, "  %-9s %s\n", c.name, c.summary)
 	}
-	fmt.Fprint(w, "  help     this text, or a command's flags: eigenci help ci\n  version  the version\n\n", aboutFiles, "\nExamples:\n")
+	fmt.Fprint(w, "  help      this text, or a command's flags: eigenci help ci\n  version   the version\n\n", aboutFiles, "\nExamples:\n")
 	for _, c := range commands {
 		fmt.Fprintf(w, "  %s\n", c.examples[0])
 	}
@@ -25,7 +25,7 @@ func printHelp(w io.Writer) {
 }
 
 func (c command) printHelp(w io.Writer, flags *flag.FlagSet) {
-	fmt.Fprintf(w, "Usage: eigenci %s FILE [flags]\n\nPrints %s.\n\n%s\nExamples:\n", c.name, c.summary, aboutFiles)
+	fmt.Fprintf(w, "Usage: eigenci %s %s [flags]\n\nPrints %s.\n\n%s\nExamples:\n", c.name, c.operand, c.summary, c.about)
 	for _, example := range c.examples {
 		fmt.Fprintf(w, "  %s\n", example)
 	}

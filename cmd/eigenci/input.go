@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -20,12 +21,11 @@ const stdinPath = "-"
 
 // input is FILE and the flags that say how to read it.
 type input struct {
-	streams
+	*console
 	path      string
 	options   matrixio.Options
 	encoding  encoding.Encoding
 	transform *choice[func(float64) float64]
-	warnings  []string
 }
 
 // optionFlags turns the names in matrixio's messages into the flags for FILE.
@@ -36,20 +36,11 @@ var optionFlags = strings.NewReplacer(
 	"Options.Labels", "-labels",
 	"Options.WeightColumn", "-weight-column",
 	"Options.Decode", "-encoding, such as -encoding windows-1252 or -encoding utf-16le",
-	"Options.Workers", "-workers",
+	"Options.MaxBytes", "the limit on input",
 )
 
-// reworded is an error of matrixio whose message names flags.
-type reworded struct {
-	err       error
-	flagNames *strings.Replacer
-}
-
-func (e reworded) Error() string { return e.flagNames.Replace(e.err.Error()) }
-func (e reworded) Unwrap() error { return e.err }
-
-func newInput(flags *flag.FlagSet, std streams) *input {
-	in := &input{streams: std, encoding: encoding.Nop}
+func newInput(flags *flag.FlagSet, std *console) *input {
+	in := &input{console: std, encoding: encoding.Nop}
 	o := &in.options
 	o.Decode = in.decode
 	flags.StringVar((*string)(&o.Format), "input", "", "the kind of file, if its content leaves a doubt: `table|edges|mtx|npy`")
@@ -58,7 +49,6 @@ func newInput(flags *flag.FlagSet, std streams) *input {
 	flags.Func("delimiter", "the `character` between cells, or tab or space", in.setDelimiter)
 	flags.IntVar(&o.WeightColumn, "weight-column", 0, "the `column` of an edge list, from 1, that holds the weights")
 	flags.Func("encoding", "the `name` of the text encoding, such as windows-1252 (default UTF-8, or as a byte-order mark says)", in.setEncoding)
-	flags.IntVar(&o.Workers, "workers", 0, "the `number` of threads (default one for each core)")
 	in.transform = choiceFlag(flags, "transform", "none", "the function to apply to every entry", transforms)
 	return in
 }
@@ -85,17 +75,21 @@ func (in *input) decode(content []byte) ([]byte, error) {
 	return text, err
 }
 
-func (in *input) check() error {
-	if err := in.options.Check(); err != nil {
-		return reworded{err, optionFlags}
+func (in *input) prepare(path string) error {
+	if path == "" {
+		return errors.New("no FILE given; - reads standard input")
 	}
-	return nil
+	in.path, in.options.Workers = path, in.workers
+	in.sources = append(in.sources, path)
+	return reword(in.options.Check(), optionFlags)
 }
 
-// warn prints a warning, and keeps it for the JSON output.
-func (in *input) warn(message string) {
-	in.warnings = append(in.warnings, message)
-	in.streams.warn(message)
+// name returns what to call FILE in a summary.
+func (in *input) name() string {
+	if in.path == stdinPath {
+		return "standard input"
+	}
+	return filepath.Base(in.path)
 }
 
 // read reads a file. flagNames puts its messages in terms of flags.
@@ -107,7 +101,7 @@ func (in *input) read(ctx context.Context, path string, options matrixio.Options
 		return matrixio.ReadFile(path, options)
 	})
 	if err != nil {
-		return nil, reworded{err, flagNames}
+		return nil, reword(err, flagNames)
 	}
 	for _, note := range data.Notes {
 		in.warn(flagNames.Replace(note))

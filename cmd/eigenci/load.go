@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -25,18 +26,22 @@ func (l labels) at(i int) string {
 	return l[i]
 }
 
-// needs is what a job asks of FILE.
+// needs is what a job asks of a file.
 type needs struct {
-	dense, square bool
-	diagonal      diagonalRule
+	square  bool
+	missing missingRule
+	// dense, if the job works on the whole matrix in dense form, is what to do when that is too large.
+	dense string
 }
 
-// load reads FILE, checks it and applies -transform.
-func (in *input) load(ctx context.Context, need needs) (a labelled, err error) {
+// load reads a matrix, checks it and applies -transform.
+func (in *input) load(ctx context.Context, path string, need needs) (a labelled, err error) {
 	options := in.options
-	options.NeedDense = need.dense
-	data, err := in.read(ctx, in.path, options, optionFlags)
-	if err != nil {
+	options.NeedDense = need.dense != ""
+	data, err := in.read(ctx, path, options, optionFlags)
+	if options.NeedDense && errors.Is(err, matrix.ErrTooLarge) {
+		return a, fmt.Errorf("%w; %s", err, need.dense)
+	} else if err != nil {
 		return a, err
 	}
 	a = labelled{data.Operator(), data.RowLabels, data.ColumnLabels}
@@ -46,13 +51,42 @@ func (in *input) load(ctx context.Context, need needs) (a labelled, err error) {
 		}
 		a.shareLabels()
 	}
-	if err := a.transformEntries(in.transform, need.diagonal); err != nil {
-		return a, err
+	if options.NeedDense {
+		if err := a.checkDenseJob(need.dense); err != nil {
+			return a, err
+		}
 	}
-	if sparse, ok := a.Operator.(*matrix.CSR); ok && need.dense {
-		a.Operator, err = sparse.Dense()
+	return a, a.transformEntries(in.transform, need.missing)
+}
+
+// The limits of a dense job: the work of a square matrix of order maxDenseOrder,
+// and 2 GiB of entries, of which a solver holds a few copies.
+const (
+	maxDenseOrder   = 8192
+	maxDenseEntries = 1 << 28
+)
+
+func (a *labelled) checkDenseJob(remedy string) error {
+	rows, cols := a.Dims()
+	entries := float64(rows) * float64(cols)
+	if entries <= maxDenseEntries && entries*float64(min(rows, cols)) <= maxDenseOrder*maxDenseOrder*maxDenseOrder {
+		return nil
 	}
-	return a, err
+	return fmt.Errorf("%w: the matrix is %d×%d, and a dense job is limited to the work of %d×%[4]d and to %d entries; %s",
+		matrix.ErrTooLarge, rows, cols, maxDenseOrder, maxDenseEntries, remedy)
+}
+
+// dense returns the matrix with its zeros written out.
+func (a *labelled) dense() (matrix.Dense, error) {
+	if sparse, ok := a.Operator.(*matrix.CSR); ok {
+		return sparse.Dense()
+	}
+	return a.Operator.(matrix.Dense), nil
+}
+
+func (a *labelled) order() int {
+	n, _ := a.Dims()
+	return n
 }
 
 func (a *labelled) checkSquare(format matrixio.Format) error {

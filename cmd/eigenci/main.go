@@ -1,9 +1,10 @@
 // Eigenci prints confidence intervals for the eigenvalues and eigenvectors of
 // a noisy matrix, and the eigenvalue and singular value decompositions of any
-// real matrix. Run "eigenci help" for its usage.
+// real matrix, and tests the intervals by simulation. Run "eigenci help" for its usage.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"syscall"
 )
 
 // The exit codes.
@@ -25,32 +27,36 @@ const (
 // A command is a word that may follow "eigenci".
 type command struct {
 	name, summary string
-	examples      []string
+	// operand is its one argument, and about explains that.
+	operand, about string
+	examples       []string
 	// newJob defines the command's own flags, and returns the job that they fill in.
-	newJob func(*flag.FlagSet) job
+	newJob func(*flag.FlagSet, *console) job
 }
 
-var commands = []command{ciCommand, eigCommand, svdCommand}
+var commands = []command{ciCommand, eigCommand, svdCommand, simulateCommand}
 
 // A job is a command with its flags.
 type job interface {
-	// check reports the flags that are wrong whatever the file holds.
-	check() error
-	run(ctx context.Context, in *input) (result, error)
+	// prepare takes the operand, and reports the flags that are wrong whatever the data hold.
+	prepare(operand string) error
+	run(ctx context.Context) (result, error)
 }
 
 // A usageError is a fault of the command line, not of the data.
 type usageError struct{ error }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // run does all that the program does, and returns its exit code.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	err := dispatch(ctx, args, streams{stdin, stdout, stderr})
+	std := &console{in: stdin, out: stdout, err: stderr, progress: newProgress(stderr)}
+	err := dispatch(ctx, args, std)
+	std.printWarnings()
 	switch {
 	case err == nil:
 		return exitOK
@@ -65,15 +71,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return exitBadData
 }
 
-// streams are the program's standard input, output and error.
-type streams struct {
-	in       io.Reader
-	out, err io.Writer
-}
-
-func (s streams) warn(message string) { fmt.Fprintf(s.err, "warning: %s\n", printable(message)) }
-
-func dispatch(ctx context.Context, args []string, std streams) error {
+func dispatch(ctx context.Context, args []string, std *console) error {
 	if len(args) == 0 {
 		printHelp(std.err)
 		return usageError{errors.New("no command given")}
@@ -105,25 +103,30 @@ func findCommand(name string) (command, bool) {
 
 // execute prints nothing to standard output until the work is done, so a
 // failure or an interrupt leaves no part of a result.
-func (c command) execute(ctx context.Context, args []string, std streams) error {
+func (c command) execute(ctx context.Context, args []string, std *console) error {
 	flags := flag.NewFlagSet(c.name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	job, in := c.newJob(flags), newInput(flags, std)
+	job := c.newJob(flags, std)
 	format := choiceFlag(flags, "format", "table", "the form of the output", printers)
+	output := std.outputFlag(flags, "output", "write the result to this `file`, not to standard output")
+	flags.IntVar(&std.workers, "workers", 0, "the `number` of threads (default one for each core)")
 
-	var err error
-	if in.path, err = parseArguments(flags, args); errors.Is(err, flag.ErrHelp) {
+	operand, err := parseArguments(flags, args)
+	if errors.Is(err, flag.ErrHelp) {
 		c.printHelp(std.out, flags)
 		return nil
 	}
-	for _, err := range []error{err, in.check(), job.check()} {
-		if err != nil {
-			return usageError{err}
-		}
+	if err = cmp.Or(err, checkSigns(flags), job.prepare(operand), std.checkOutputs()); err != nil {
+		return usageError{err}
 	}
-	result, err := job.run(ctx, in)
+	r, err := job.run(ctx)
+	std.progress.clear()
 	if err != nil {
 		return err
 	}
-	return printResult(std.out, result, format.value())
+	output.write = func(w io.Writer) error { return format.value()(w, r) }
+	if err := writeFiles(ctx, std.outputs); err != nil || output.wanted() {
+		return err
+	}
+	return writeBuffered(ctx, std.out, output.write)
 }

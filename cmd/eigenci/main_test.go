@@ -51,11 +51,12 @@ const diagonal = ",a,b\na,2,0\nb,0,-3\n"
 
 func TestHelpAndVersion(t *testing.T) {
 	for line, want := range map[string]string{
-		"help":     "Exit codes",
-		"--help":   "eigenci svd table.csv",
-		"help ci":  "-missing-diagonal",
-		"eig - -h": "-transform log1p|none|sqrt",
-		"version":  "eigenci ",
+		"help":          "Exit codes",
+		"--help":        "eigenci svd table.csv",
+		"help ci":       "-diagonal auto|missing|observed",
+		"help simulate": "-table1",
+		"eig - -h":      "-transform log1p|none|sqrt",
+		"version":       "eigenci ",
 	} {
 		got := eigenci("", line)
 		assert.Equal(t, exitOK, got.code, line)
@@ -66,21 +67,34 @@ func TestHelpAndVersion(t *testing.T) {
 
 func TestBadUsage(t *testing.T) {
 	for line, message := range map[string]string{
-		"":                         "no command",
-		"eigs -":                   `unknown command "eigs"`,
-		"eig":                      "no FILE",
-		"eig a b":                  "one FILE only",
-		"eig - -vectors":           "not defined",
-		"eig - -k -1":              "negative",
-		"svd - -k 3":               "only 2 values",
-		"eig - -format xml":        "csv|json|table",
-		"eig - -labels top":        `-labels is "top"`,
-		"eig - -encoding klingon":  "such as utf-8",
-		"eig - -delimiter ab":      "one ASCII character",
-		"ci -":                     "-rank",
-		"ci - -rank 1 -level 95":   "between 0 and 1",
-		"ci - -rank 1 -method any": "paper",
-		"ci - -rank 1 -forms -":    "both",
+		"":                           "no command",
+		"eigs -":                     `unknown command "eigs"`,
+		"eig":                        "no FILE",
+		"eig a b":                    "one argument only",
+		"eig - -vectors":             "not defined",
+		"eig - -k -1":                "negative",
+		"svd - -k 3":                 "only 2 values",
+		"eig - -format xml":          "csv|json|table",
+		"eig - -labels top":          `-labels is "top"`,
+		"eig - -encoding klingon":    "such as utf-8",
+		"eig - -delimiter ab":        "one ASCII character",
+		"ci - -rank 3":               "only 2 rows",
+		"ci - -draws 3":              "-draws needs -method injected",
+		"ci - -null NaN":             "finite",
+		"ci - -difference a,c":       "does not name two nodes",
+		"ci - -covariance":           "needs -forms",
+		"eig - -floor 1":             "-floor needs -k",
+		"eig - -right-file v.txt":    "must end in",
+		"eig - -output no/such/file": "cannot write",
+		"eig - -output .":            "regular file",
+		"simulate nothing":           "choose from",
+		"simulate gap -table1":       "only one",
+		"simulate -figure 5":         "1, 2, 3 or 4",
+		"simulate gap -n 2":          "the order is 2",
+		"simulate gap -method best":  "calibrated|injected|paper",
+		"ci - -rank 1 -level 95":     "between 0 and 1",
+		"ci - -rank 1 -method any":   "paper",
+		"ci - -rank 1 -forms -":      "both",
 	} {
 		t.Run(line, func(t *testing.T) { assertFailure(t, eigenci(diagonal, line), exitBadUsage, message) })
 	}
@@ -95,7 +109,9 @@ func TestBadData(t *testing.T) {
 		{"1 2 3\n2 1 4\n", "eig -", "set -input to table or edges"},
 		{"1,234;5\n6;7\n", "eig -", "set -decimal to"},
 		{"Z\xfcrich,1\n", "eig -", "-encoding windows-1252"},
-		{",a,b\na,1,NA\nb,3,4\n", "ci - -rank 1", "row a, column b is missing"},
+		{",a,b\na,1,NA\nb,3,4\n", "eig -", "row a, column b is missing"},
+		{"%%MatrixMarket matrix coordinate real general\n9000 9000 1\n1 1 1\n", "eig -", "such as -k 10"},
+		{"%%MatrixMarket matrix coordinate real general\n50000 50000 1\n1 1 1\n", "svd -", "with -k"},
 		{"1e999\n", "svd -", "infinite"},
 		{diagonal, "eig - -transform sqrt", "row b, column b is -3, which -transform sqrt"},
 	} {
@@ -119,7 +135,7 @@ func TestEncodings(t *testing.T) {
 		"\xfc\x00,\x007\x00":         "-encoding utf-16le",
 		"\xfc,7":                     "-encoding latin1",
 	} {
-		assert.Equal(t, eigResult{Values: []pair{{7, 0}}, Labels: labels{"ü"}}, decoded[eigResult](t, stdin, "eig - "+flags))
+		assert.Equal(t, eigJSON{Values: [][]float64{{7, 0}}, Labels: labels{"ü"}}, decoded[eigJSON](t, stdin, "eig - "+flags))
 	}
 }
 

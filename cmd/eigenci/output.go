@@ -1,42 +1,33 @@
 package main
 
 import (
-	"bufio"
-	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 )
 
-// A result is what a job prints. As JSON it is its exported fields; as a table
-// or CSV it is its rows.
-type result interface {
-	columns() []string
-	// eachRow calls emit with the cells of each row: int, number or string.
-	eachRow(emit func(cells ...any))
+// A result is what a job prints.
+type result struct {
+	table table
+	json  object
+	// text, if set, takes the place of the table for a reader at a terminal.
+	text func(io.Writer) error
 }
-
-// A printer writes a result in one format.
-type printer func(io.Writer, result) error
 
 // printers are the choices of -format.
-var printers = map[string]printer{"table": printTable, "csv": printCSV, "json": printJSON}
-
-func printResult(w io.Writer, r result, printAs printer) error {
-	buffered := bufio.NewWriter(w)
-	if err := printAs(buffered, r); err != nil {
-		return err
-	}
-	return buffered.Flush()
+var printers = map[string]func(io.Writer, result) error{
+	"csv":  func(w io.Writer, r result) error { return r.table.writeCSV(w) },
+	"json": func(w io.Writer, r result) error { return writeJSON(w, r.json) },
+	"table": func(w io.Writer, r result) error {
+		if r.text != nil {
+			return r.text(w)
+		}
+		return r.table.writeAligned(w)
+	},
 }
-
-// A number is a float64 that prints as null or NA where it has no value.
-type number float64
 
 // The significant digits of a number.
 const (
@@ -44,52 +35,39 @@ const (
 	allDigits   = -1
 )
 
-func (x number) format(digits int, absent string) string {
-	if math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
-		return absent
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// appendNumber appends x, or absent if it has no finite value.
+func appendNumber(line []byte, x float64, digits int, absent string) []byte {
+	if !finite(x) {
+		return append(line, absent...)
 	}
-	return strconv.FormatFloat(float64(x), 'g', digits, 64)
+	return strconv.AppendFloat(line, x, 'g', digits, 64)
 }
 
-// MarshalJSON writes x at full precision, or null.
-func (x number) MarshalJSON() ([]byte, error) { return []byte(x.format(allDigits, "null")), nil }
-
-func printJSON(w io.Writer, r result) error { return json.NewEncoder(w).Encode(r) }
-
-func printTable(w io.Writer, r result) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, strings.Join(r.columns(), "\t"))
-	r.eachRow(func(cells ...any) {
-		fmt.Fprintln(table, strings.Join(formatCells(cells, tableDigits, printable), "\t"))
-	})
-	return table.Flush()
+// rounded returns x with so many significant digits, but with its whole part in full up to a billion.
+func rounded(x float64, digits int) string {
+	if size := math.Abs(x); size >= 1 && size < 1e9 {
+		digits = max(digits, len(strconv.Itoa(int(size+0.5))))
+	}
+	return string(appendNumber(nil, x, digits, "NA"))
 }
 
-func printCSV(w io.Writer, r result) error {
-	out := csv.NewWriter(w) // it keeps the first error of its writes
-	out.Write(r.columns())
-	r.eachRow(func(cells ...any) { out.Write(formatCells(cells, allDigits, spreadsheetText)) })
-	out.Flush()
-	return out.Error()
-}
-
-func formatCells(cells []any, digits int, escape func(string) string) []string {
-	texts := make([]string, len(cells))
-	for j, cell := range cells {
-		switch cell := cell.(type) {
-		case number:
-			texts[j] = cell.format(digits, "NA")
-		case string:
-			texts[j] = escape(cell)
-		default:
-			texts[j] = fmt.Sprint(cell)
+// isPlain reports whether text is ASCII that no format needs to escape.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' {
+			return false
 		}
 	}
-	return texts
+	return true
 }
 
 // printable spells out, as \x1b or \u202e, the characters that would steer a terminal.
 func printable(text string) string {
+	if isPlain(text) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
@@ -103,8 +81,35 @@ func printable(text string) string {
 
 // spreadsheetText puts an apostrophe before a label that a spreadsheet would take for a formula.
 func spreadsheetText(label string) string {
-	if label = printable(label); strings.IndexAny(strings.TrimSpace(label), "=+-@") == 0 {
+	label = printable(label)
+	if start := strings.TrimSpace(label); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 {
 		return "'" + label
 	}
 	return label
+}
+
+func appendPrintable(line []byte, text string) []byte { return append(line, printable(text)...) }
+
+// appendCSVText also quotes a semicolon, at which many spreadsheets start a new cell.
+func appendCSVText(line []byte, text string) []byte {
+	if text = spreadsheetText(text); strings.ContainsAny(text, `,;"`) {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return append(line, text...)
+}
+
+func appendJSONText(line []byte, text string) []byte {
+	if isPlain(text) {
+		return append(append(append(line, '"'), text...), '"')
+	}
+	quoted, _ := json.Marshal(text) // a string cannot fail
+	return append(line, quoted...)
+}
+
+// convert applies f to each value. It keeps nil as nil.
+func convert[From, To any](values []From, f func(From) To) (converted []To) {
+	for _, v := range values {
+		converted = append(converted, f(v))
+	}
+	return converted
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 
@@ -9,77 +10,66 @@ import (
 )
 
 var svdCommand = command{
-	name:    "svd",
+	name: "svd", operand: "FILE", about: aboutFiles,
 	summary: "the singular values, largest first, and singular vectors",
 	examples: []string{
 		"eigenci svd table.csv -k 3 -vectors -format csv",
-		"gzip -dc edges.txt.gz | eigenci svd - -k 10",
+		"eigenci svd edges.txt.gz -k 10 -u-file u.npy -v-file v.npy",
 	},
 	newJob: newSVDJob,
 }
 
 type svdJob struct {
-	leadingCount
-	vectors bool
+	*leading
+	vectors      bool
+	uFile, vFile *outputFile
 }
 
-func newSVDJob(flags *flag.FlagSet) job {
-	j := new(svdJob)
-	flags.IntVar(&j.k, "k", 0, "print only this `number` of singular values")
+func newSVDJob(flags *flag.FlagSet, std *console) job {
+	j := &svdJob{leading: newLeading(flags, std)}
 	flags.BoolVar(&j.vectors, "vectors", false, "add the left (u) and right (v) singular vectors")
+	j.uFile = std.matrixFlag(flags, "u-file", "the left singular vectors")
+	j.vFile = std.matrixFlag(flags, "v-file", "the right singular vectors")
 	return j
 }
 
-func (j *svdJob) run(ctx context.Context, in *input) (result, error) {
-	a, err := in.load(ctx, needs{dense: true})
+func (j *svdJob) run(ctx context.Context) (result, error) {
+	a, err := j.loadMatrix(ctx, false)
 	if err != nil {
-		return nil, err
+		return result{}, err
 	}
-	rows, cols := a.Dims()
-	k, err := j.outOf(min(rows, cols))
-	if err != nil {
-		return nil, err
+	d, err := j.decompose(ctx, a.Operator)
+	if err := cmp.Or(reword(err, krylovFlags), checkFound(len(d.S), j.uFile, j.vFile)); err != nil {
+		return result{}, err
 	}
-	d, err := leadingTriplets(ctx, a.Operator, k, svd.Options{ValuesOnly: !j.vectors, Workers: in.options.Workers})
-	if err != nil {
-		return nil, err
-	}
-	r := &svdResult{Values: toNumbers(d.S), RowLabels: a.rows, ColumnLabels: a.columns}
-	if j.vectors {
-		for l := range k {
-			r.U, r.V = append(r.U, toNumbers(d.U.Col(l))), append(r.V, toNumbers(d.V.Col(l)))
-		}
-	}
-	return r, nil
+	j.uFile.setMatrix(d.U, a.rows, numbered("u", len(d.S)))
+	j.vFile.setMatrix(d.V, a.columns, numbered("v", len(d.S)))
+	return j.result(d, a), nil
 }
 
-// leadingTriplets returns a decomposition with the k largest values, and at least their vectors.
-func leadingTriplets(ctx context.Context, a matrix.Operator, k int, options svd.Options) (svd.Decomposition, error) {
-	d, err := svd.Decompose(ctx, a.(matrix.Dense), options)
-	if err != nil {
-		return d, err
+func (j *svdJob) decompose(ctx context.Context, a matrix.Operator) (svd.Decomposition, error) {
+	options := svd.Options{
+		ValuesOnly: !j.vectors && !j.uFile.wanted() && !j.vFile.wanted(),
+		Krylov:     j.krylov, Workers: j.workers, Progress: j.progress.report,
 	}
-	d.S = d.S[:k]
-	return d, nil
+	if j.k > 0 {
+		return svd.Truncated(ctx, a, j.k, options)
+	}
+	return svd.Decompose(ctx, a.(matrix.Dense), options)
 }
 
-func toNumbers(values []float64) []number {
-	return convert(values, func(v float64) number { return number(v) })
-}
-
-type svdResult struct {
-	Values       []number   `json:"values"`
-	U            [][]number `json:"u,omitempty"`
-	V            [][]number `json:"v,omitempty"`
-	RowLabels    labels     `json:"row.labels,omitempty"`
-	ColumnLabels labels     `json:"column.labels,omitempty"`
-}
-
-func (r *svdResult) columns() []string { return []string{"component", "kind", "term", "value"} }
-
-func (r *svdResult) eachRow(emit func(cells ...any)) {
-	row := func(component int, kind, term string, x number) { emit(component, kind, term, x) }
-	eachValue(r.Values, "singular.value", "sigma", row)
-	eachEntry(r.U, "u", r.RowLabels, row)
-	eachEntry(r.V, "v", r.ColumnLabels, row)
+func (j *svdJob) result(d svd.Decomposition, a labelled) result {
+	u, v := vectors(j.vectors, len(d.S), d.U.Col), vectors(j.vectors, len(d.S), d.V.Col)
+	rows := func(r *row) {
+		f := longForm[float64]{r, func(r *row, x float64) { r.number(x) }}
+		f.values("singular.value", "sigma", d.S)
+		f.entries("u", a.rows, u)
+		f.entries("v", a.columns, v)
+	}
+	fields := object{{"values", d.S}}.with(j.vectors, "u", u).with(j.vectors, "v", v).
+		with(a.rows != nil, "row.labels", []string(a.rows)).with(a.columns != nil, "column.labels", []string(a.columns))
+	return result{
+		table: table{columns: []string{"component", "kind", "term", "value"}, rows: rows},
+		json:  j.withEffort(fields, d.Residuals, d.Products),
+	}
 }
