@@ -2,7 +2,6 @@ package eig
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/eigenci/eigenci/hessenberg"
@@ -52,21 +51,6 @@ func (inv *inverter) solve(job *work.Job, s side, shift complex128, b vector) fl
 	return solveShifted(job, inv.h[s], shift, b)
 }
 
-func (v vector) reverse() {
-	slices.Reverse(v.re)
-	slices.Reverse(v.im)
-}
-
-// randomize fills v with a real vector of length 1 that depends only on seed.
-func (v vector) randomize(seed int) {
-	source := rand.NewPCG(1, uint64(seed))
-	for i := range v.re {
-		v.re[i] = float64(int64(source.Uint64()))
-	}
-	clear(v.im)
-	v.scale(1 / v.norm())
-}
-
 // iterate finds a vector of H, and returns its residual. A second solve with
 // the same matrix would do harm if λ is ill-conditioned. Solving first with the
 // conjugate transpose always helps: it leads to the least residual that any vector has.
@@ -101,20 +85,17 @@ func (inv *inverter) vectors(job *work.Job, s side, values []complex128) (rows m
 	grades := make([]grade, len(values), len(values)+1)
 	job.InOrderIfObserved(len(clusters), func(job *work.Job, c int) {
 		var basis []vector
-		apart := len(clusters[c]) > 1
+		alone, apart := len(clusters[c]) == 1, true
 		for _, i := range clusters[c] {
-			v := rowVector(found, starts[i], values[i])
-			if basis = append(basis, v); apart && inv.iterateApart(job, s, values[i], basis) {
-				grades[i] = independent
-			} else if apart = false; inv.iterate(job, s, values[i], v) <= tolerance(n, inv.norm) {
+			basis = append(basis, rowVector(found, starts[i], values[i]))
+			apart = apart && !alone && inv.iterateApart(job, s, values[i], basis)
+			switch {
+			case !apart && !(inv.iterate(job, s, values[i], basis[len(basis)-1]) <= tolerance(n, inv.norm)):
+				grades[i] = inaccurate
+			case !apart && !alone, imag(values[i]) != 0 && imag(values[i]) <= inv.near(): // the last may be a real value twice over
 				grades[i] = accurate
-			}
-			if grades[i] == accurate && len(clusters[c]) == 1 {
+			default:
 				grades[i] = independent
-			}
-			// This may be a real value twice over, which rounding has made a pair.
-			if imag(values[i]) != 0 && imag(values[i]) <= inv.near() {
-				grades[i] = min(grades[i], accurate)
 			}
 		}
 	})

@@ -45,7 +45,15 @@ func solveShifted(job *work.Job, h matrix.Dense, shift complex128, b vector) (rh
 			rowShift, bShift = -shift, 0
 		}
 	}
-	for k := n - 2; k >= 0; k-- {
+	undoElimination(z, multipliers, exchanged)
+	norm := z.norm()
+	z.scale(1 / norm)
+	return rho / norm
+}
+
+// undoElimination sets z = Gᵀz, by taking the steps of the elimination backwards.
+func undoElimination(z vector, multipliers []complex128, exchanged []bool) {
+	for k := len(multipliers) - 2; k >= 0; k-- {
 		upper, lower := z.at(k)-multipliers[k]*z.at(k+1), z.at(k+1)
 		if exchanged[k] {
 			upper, lower = lower, upper
@@ -53,9 +61,6 @@ func solveShifted(job *work.Job, h matrix.Dense, shift complex128, b vector) (rh
 		z.set(k, upper)
 		z.set(k+1, lower)
 	}
-	norm := z.norm()
-	z.scale(1 / norm)
-	return rho / norm
 }
 
 // An elimination holds the working row and the right side as rows of one

@@ -233,14 +233,3 @@ func store(row []float64, j int, value, x complex128) {
 		row[j+1] = imag(x)
 	}
 }
-
-// size is within √2 of the modulus, and much cheaper.
-func size(z complex128) float64 { return math.Abs(real(z)) + math.Abs(imag(z)) }
-
-func times(x float64, z complex128) complex128 { return complex(x*real(z), x*imag(z)) }
-
-// reciprocal returns 1/z, where |z|² neither overflows nor underflows.
-func reciprocal(z complex128) complex128 {
-	scale := 1 / (real(z)*real(z) + imag(z)*imag(z))
-	return complex(real(z)*scale, -imag(z)*scale)
-}

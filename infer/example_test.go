@@ -31,9 +31,9 @@ func ExampleFit() {
 		fmt.Printf("λ = %.2f [%.2f, %.2f]   first entry %.3f ± %.3f\n", value.Value, value.Low, value.High, entries[0].Value, entries[0].StdErr)
 	}
 	// Output:
-	// rank 2, noise radius 2.98
+	// rank 2, noise radius 2.97
 	// λ = 48.12 [46.93, 49.32]   first entry 0.121 ± 0.010
-	// λ = 24.61 [23.42, 25.79]   first entry -0.118 ± 0.018
+	// λ = 24.61 [23.43, 25.79]   first entry -0.118 ± 0.018
 }
 
 func ExampleModel_LinearForm() {

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"github.com/eigenci/eigenci/internal/dense"
-	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/krylov"
 	"github.com/eigenci/eigenci/internal/work"
@@ -57,64 +56,6 @@ func (m sparseStorage) multiplyNoise(job *work.Job, z *noise, products []noisePr
 	turned := m.Transpose()
 	krylov.EachChunk(job, m.CSR, func(job *work.Job, chunk krylov.Chunk) { c.add(job, chunk, turned, false) })
 	krylov.EachChunk(job, turned, func(job *work.Job, chunk krylov.Chunk) { c.add(job, chunk, m.CSR, true) })
-}
-
-// multiplySquares serves a request with the mix of P∘P and P∘Pᵀ, less its diagonal.
-// For each vector x it needs only r×r matrices such as R·diag(x)·Rᵀ.
-func (p lowRank) multiplySquares(job *work.Job, x mix, r krylov.Request) {
-	const chunk = 1 << 11
-	defer job.Release(job.Mark())
-	rank, n := p.l.Dims()
-	// A term is weight·(aᵀ·b)∘(cᵀ·d), applied as Σₖₘ (aₖ∘cₘ)·((bₖ∘dₘ)ᵀx).
-	type term struct {
-		weight     float64
-		a, b, c, d matrix.Dense
-	}
-	terms := []term{{x.s + x.st + x.c, p.l, p.r, p.l, p.r}}
-	if !p.symmetric {
-		terms = []term{{x.s, p.l, p.r, p.l, p.r}, {x.st, p.r, p.l, p.r, p.l}, {x.c, p.l, p.r, p.r, p.l}}
-	}
-	pairs := func(job *work.Job, a, c matrix.Dense, at span) matrix.Dense {
-		all := job.BufferMatrix(rank*rank, at.len())
-		for k := range all.Rows {
-			kernel.Multiply(all.Row(k), at.of(a).Row(k/rank), at.of(c).Row(k%rank))
-		}
-		return all
-	}
-	size := chunk * (1 + n/(16*chunk))
-	chunks := func(task func(job *work.Job, part int, at span)) {
-		job.Ranges(n, size, func(job *work.Job, first, end int) {
-			for lo := first; lo < end; lo += chunk {
-				mark := job.Mark()
-				task(job, first/size, span{lo, min(end, lo+chunk)})
-				job.Release(mark)
-			}
-		})
-	}
-	chunks(func(job *work.Job, _ int, at span) {
-		square := p.part(at).diagonal(job.Buffer(at.len()))
-		kernel.Quadratic(square, square, square, -(x.s + x.st + x.c), 0, 0)
-		at.of(r.Out).Copy(timesRow(job, at.of(r.In), square))
-	})
-	for _, t := range terms {
-		if t.weight == 0 || rank == 0 {
-			continue
-		}
-		count := r.In.Rows
-		sums := job.Matrix((n+size-1)/size*count, rank*rank)
-		chunks(func(job *work.Job, part int, at span) {
-			piece := job.BufferMatrix(count, rank*rank)
-			dense.Dots(piece, at.of(r.In), pairs(job, t.b, t.d, at))
-			dense.Add(dense.Rows(sums, part*count, (part+1)*count), 1, piece)
-		})
-		total := dense.Rows(sums, 0, count)
-		for lo := count; lo < sums.Rows; lo += count {
-			dense.Add(total, 1, dense.Rows(sums, lo, lo+count))
-		}
-		chunks(func(job *work.Job, _ int, at span) {
-			gemm.MulAdd(job, at.of(r.Out), t.weight, gemm.N(total), gemm.N(pairs(job, t.a, t.c, at)))
-		})
-	}
 }
 
 type mixedRequest struct {

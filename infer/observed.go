@@ -130,25 +130,3 @@ func (o *observed) Multiply(job *work.Job, direct, transposed krylov.Request) {
 
 // operator returns M for a Krylov solver.
 func (o *observed) operator() *krylov.Scaled { return &krylov.Scaled{Operator: o} }
-
-// A lowRank is the matrix Lᵀ·R.
-type lowRank struct {
-	l, r      matrix.Dense
-	symmetric bool
-}
-
-// diagonal writes that of the matrix to dst, and returns it.
-func (p lowRank) diagonal(dst []float64) []float64 {
-	var buffer [512]float64
-	for lo := 0; lo < len(dst); lo += len(buffer) {
-		sum := dst[lo:min(len(dst), lo+len(buffer))]
-		clear(sum)
-		for k := range p.l.Rows {
-			kernel.Multiply(buffer[:], p.l.Row(k)[lo:lo+len(sum)], p.r.Row(k)[lo:])
-			kernel.Axpy(sum, 1, buffer[:len(sum)])
-		}
-	}
-	return dst
-}
-
-func (p lowRank) part(at span) lowRank { return lowRank{at.of(p.l), at.of(p.r), p.symmetric} }

@@ -44,6 +44,34 @@ func Dots(c, x, a matrix.Dense) {
 	d.Run()
 }
 
+// Partials is a sum whose terms come from tasks that run in any order. Each
+// task adds to a matrix of its own, and those are added up in a fixed order, so
+// the bits of the total do not depend on the workers.
+type Partials struct {
+	all  matrix.Dense
+	rows int
+}
+
+// NewPartials returns so many rows×cols sums, in scratch memory.
+func NewPartials(job *work.Job, parts, rows, cols int) Partials {
+	return Partials{job.BufferMatrix(parts*rows, cols), rows}
+}
+
+// Start clears and returns the sum of one part. Every part must be started.
+func (p Partials) Start(part int) matrix.Dense {
+	sum := Rows(p.all, part*p.rows, (part+1)*p.rows)
+	sum.SetZero()
+	return sum
+}
+
+// Total writes the sum of all the parts to dst.
+func (p Partials) Total(dst matrix.Dense) {
+	dst.Copy(Rows(p.all, 0, p.rows))
+	for first := p.rows; first < p.all.Rows; first += p.rows {
+		Add(dst, 1, Rows(p.all, first, first+p.rows))
+	}
+}
+
 // Add adds alpha·B to A.
 func Add(a matrix.Dense, alpha float64, b matrix.Dense) {
 	for i := range a.Rows {

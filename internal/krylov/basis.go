@@ -135,9 +135,9 @@ func (b *Basis) project(job *work.Job, known, dots matrix.Dense, first int) {
 	all, count := b.Rows(0, dots.Cols), dots.Rows
 	rows := max(dots.Cols-first, known.Cols)
 	size, parts := b.partition(job, rows)
-	sums := job.Matrix(parts*count, dots.Cols-first)
+	sums := dense.NewPartials(job, parts, count, dots.Cols-first)
 	job.Ranges(all.Cols, size, func(job *work.Job, start, end int) {
-		sum := dense.Rows(sums, start/size*count, (start/size+1)*count)
+		sum := sums.Start(start / size)
 		piece := job.BufferMatrix(sum.Dims())
 		for lo, width := start, chunkWidth(rows); lo < end; lo += width {
 			chunk := dense.Cols(all, lo, min(end, lo+width))
@@ -150,9 +150,7 @@ func (b *Basis) project(job *work.Job, known, dots matrix.Dense, first int) {
 		}
 	})
 	dots.SetZero()
-	for part := range parts {
-		dense.Add(dense.Cols(dots, first, dots.Cols), 1, dense.Rows(sums, part*count, (part+1)*count))
-	}
+	sums.Total(dense.Cols(dots, first, dots.Cols))
 }
 
 // chunkWidth is how many columns of so many rows fit well within the second-level cache.

@@ -92,25 +92,22 @@ func (a *Dense) Multiply(job *work.Job, direct, transposed Request) {
 	height := max(8, stripWords/a.Cols&^3)
 	// Each part has its own sum for Aᵀ, so their number depends on the size alone.
 	parts, count := min(mostParts, 1+int(6*float64(a.Rows)*float64(a.Cols)/job.ParallelWork)), transposed.In.Rows
-	parts += parts & 1 * min(1, parts-1)
-	sums, strips, backwards := job.BufferMatrix(parts*count, a.Cols), (a.Rows+height-1)/height, a.backwards
+	if parts > 1 {
+		parts += parts % 2
+	}
+	sums, strips, backwards := dense.NewPartials(job, parts, count, a.Cols), (a.Rows+height-1)/height, a.backwards
 	a.backwards = !backwards
 
 	job.Parallel(parts, func(job *work.Job, part int) {
-		sum := dense.Rows(sums, part*count, (part+1)*count)
-		sum.SetZero()
-		for _, lo := range stripOrder(job, part, parts, strips, backwards) {
-			if lo *= height; job.Err() != nil {
-				return
+		sum := sums.Start(part)
+		for _, strip := range stripOrder(job, part, parts, strips, backwards) {
+			if lo, hi := strip*height, min(a.Rows, (strip+1)*height); job.Err() == nil {
+				own, turned := Request{direct.In, dense.Cols(direct.Out, lo, hi)}, Request{dense.Cols(transposed.In, lo, hi), sum}
+				MultiplyStrip(job, dense.Rows(a.Dense, lo, hi), own, turned)
 			}
-			hi := min(a.Rows, lo+height)
-			MultiplyStrip(job, dense.Rows(a.Dense, lo, hi), Request{direct.In, dense.Cols(direct.Out, lo, hi)}, Request{dense.Cols(transposed.In, lo, hi), sum})
 		}
 	})
-	transposed.Out.Copy(dense.Rows(sums, 0, count))
-	for part := 1; part < parts; part++ {
-		dense.Add(transposed.Out, 1, dense.Rows(sums, part*count, (part+1)*count))
-	}
+	sums.Total(transposed.Out)
 }
 
 // MultiplyStrip serves a request with an A that fits in cache, and adds its products to another with Aᵀ.

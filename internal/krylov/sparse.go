@@ -95,7 +95,8 @@ func EachChunk(job *work.Job, a *matrix.CSR, task func(*work.Job, Chunk)) {
 	job.Ranges(size, (size+parts-1)/parts, func(job *work.Job, from, to int) {
 		for lo, end := rowAt(from), rowAt(to); lo < end && job.Err() == nil; {
 			hi, mark := min(end, rowAt(start[lo]+lo+chunkEntries)), job.Mark()
-			chunk := Chunk{lo, kernel.Sparse{Start: work.Scratch[int](job, hi-lo+1), Columns: columns[start[lo]:start[hi]], Values: values[start[lo]:start[hi]]}}
+			chunk := Chunk{First: lo}
+			chunk.Start, chunk.Columns, chunk.Values = work.Scratch[int](job, hi-lo+1), columns[start[lo]:start[hi]], values[start[lo]:start[hi]]
 			for i, at := range start[lo : hi+1] {
 				chunk.Start[i] = at - start[lo]
 			}
