@@ -16,24 +16,12 @@ func (f *fit) drawReport(ctx context.Context) error {
 	if !f.report.wanted() {
 		return nil
 	}
-	var drawn []report.Component
-	entries := report.Section{Heading: "Entries of the eigenvectors", Text: "Each bar is a " + f.intervalName() + ". The sign of a whole eigenvector is arbitrary."}
-	for l, e := range f.blocks[0].estimates {
-		if !e.HasInterval() {
-			continue
-		} else if len(drawn) == drawnComponents {
-			entries.Text += fmt.Sprintf(" Only the first %d components with intervals are drawn.", drawnComponents)
-			break
-		}
-		b, err := f.entriesBlock(ctx, l)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		drawn = append(drawn, report.Component{Name: fmt.Sprint("component ", l+1), Entries: b.intervals()})
-		entries.Charts = append(entries.Charts, report.Sorted(fmt.Sprint("Entries of component ", l+1), drawn[len(drawn)-1].Entries)...)
+	drawn, err := f.componentsToDraw(ctx)
+	if err != nil {
+		return err
 	}
 	page := report.Page{Title: printable(f.name()), Lead: f.describe(), Warnings: convert(mergeWarnings(f.warnings), printable)}
-	for _, section := range []report.Section{f.spectrumSection(), entries, pairsSection(drawn), f.formsSection()} {
+	for _, section := range []report.Section{f.spectrumSection(), f.entriesSection(drawn), f.formsSection()} {
 		if len(section.Charts) > 0 {
 			page.Sections = append(page.Sections, section)
 		}
@@ -41,6 +29,20 @@ func (f *fit) drawReport(ctx context.Context) error {
 	page.Sections = append(page.Sections, diagnosticsSections(f.model.Diagnostics())...)
 	f.report.write = page.Write
 	return nil
+}
+
+// componentsToDraw returns the first components that have intervals.
+func (f *fit) componentsToDraw(ctx context.Context) (drawn []report.Component, err error) {
+	for l, e := range f.blocks[0].estimates {
+		if e.HasInterval() && len(drawn) < drawnComponents {
+			b, err := f.entriesBlock(ctx, l)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			drawn = append(drawn, report.Component{Name: fmt.Sprint("component ", l+1), Entries: b.intervals()})
+		}
+	}
+	return drawn, nil
 }
 
 func (b block) intervals() []report.Interval {
@@ -63,8 +65,17 @@ func (f *fit) spectrumSection() report.Section {
 	return section
 }
 
-func pairsSection(components []report.Component) report.Section {
-	section := report.Section{Heading: "Component against component"}
+func (f *fit) entriesSection(components []report.Component) report.Section {
+	section := report.Section{
+		Heading: "Entries of the eigenvectors",
+		Text:    "Each bar is a " + f.intervalName() + ". The sign of a whole eigenvector is arbitrary.",
+	}
+	if len(components) < f.model.Rank() {
+		section.Text += fmt.Sprintf(" Drawn: the first %d components that have intervals.", len(components))
+	}
+	for _, c := range components {
+		section.Charts = append(section.Charts, report.Sorted("Entries of "+c.Name, c.Entries)...)
+	}
 	for l := 1; l < len(components); l++ {
 		section.Charts = append(section.Charts, report.Scatter(components[l-1], components[l]))
 	}

@@ -137,7 +137,7 @@ func (c *canvas) text(p point, anchor, text string) {
 // label names the mark at p, unless that would cover an earlier label.
 func (c *canvas) label(p point, text string) {
 	text = Clip(text, 16)
-	width := letterWidth * float64(len([]rune(text)))
+	width := letterWidth * float64(len([]rune(text))+1) // a space parts it from the next
 	from := point{p.x + 4, max(p.y-8, lineHeight/2)}
 	if from.x+width > chartWidth {
 		from.x = p.x - 4 - width

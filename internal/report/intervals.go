@@ -19,7 +19,8 @@ const (
 	extremeRows  = 9   // labelled rows at each end, if there are more
 	maxIntervals = 250 // unlabelled intervals
 	maxPoints    = 300 // points of a scatter plot
-	maxLabels    = 60  // its outermost points, which get a label if there is room
+	maxOutermost = 60  // of those, the ones chosen for their distance from the origin
+	maxLabels    = 30  // of those, the ones that get a label if there is room
 )
 
 // rising returns the intervals that have a value, sorted by it.
@@ -129,7 +130,8 @@ func Scatter(x, y Component) Chart {
 	}
 	caption := fmt.Sprintf("Entries of %s against those of %s, with their intervals.", y.Name, x.Name)
 	if len(shown) < len(x.Entries) {
-		caption = fmt.Sprintf("Entries of %s against %s: the %d outermost of %d, and %d of the rest.", y.Name, x.Name, maxLabels, len(x.Entries), len(shown)-maxLabels)
+		caption = fmt.Sprintf("Entries of %s against %s: the %d outermost of %d, and %d of the rest.",
+			y.Name, x.Name, maxOutermost, len(x.Entries), len(shown)-maxOutermost)
 	}
 	return c.chart(caption)
 }
@@ -144,9 +146,9 @@ func outermostAndSample(x, y []Interval) (chosen []int) {
 		}
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(distance[j], distance[i]) })
-	chosen = append(chosen, order[:min(len(order), maxLabels)]...)
+	chosen = append(chosen, order[:min(len(order), maxOutermost)]...)
 	rest := order[len(chosen):]
-	for _, k := range evenly(len(rest), maxPoints-maxLabels) {
+	for _, k := range evenly(len(rest), maxPoints-maxOutermost) {
 		chosen = append(chosen, rest[k])
 	}
 	return chosen

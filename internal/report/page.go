@@ -53,7 +53,7 @@ figcaption { font-size: 13px; color: #52606d; min-height: 2.9em }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .2em 1.2em .2em 0; border-bottom: 1px solid #e9ecef }
 svg { display: block; width: 100%; font-size: 11px }
-svg text { fill: #323f4b }
+svg text { fill: #323f4b; stroke: #fff; stroke-width: 2.5; paint-order: stroke }
 line, polyline { stroke: currentColor; fill: none }
 circle { fill: currentColor }
 .grid { color: #e9ecef } .guide { color: #52606d; stroke-dasharray: 4 3 }
