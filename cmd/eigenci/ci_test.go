@@ -178,6 +178,7 @@ func TestGroups(t *testing.T) {
 		assert.InDelta(t, entries[12].Value, forms[1].Value, 1e-12)
 		assert.Contains(t, got.Warnings[0], "21 of the 24 nodes are in no group")
 	}
+	assert.Len(t, decoded[ciResult](t, "", "ci -rank 1 -groups", writeFile(t, "north-01,a b\nnorth-02,a\u00a0b\n"), example).ofKind("form"), 1)
 	for file, message := range map[string]string{"x,a\n": "no line holds", "north-01,a,b\n": "line 1 must hold", "north-01,\xfc\n": "-encoding"} {
 		assertFailure(t, eigenci("", "ci -groups", writeFile(t, file), example), exitBadData, message)
 	}

@@ -117,7 +117,7 @@ func (g *grouping) assign(records []record) error {
 		}
 	}
 	if len(g.names) == 0 {
-		return errors.New("no line holds a node of the matrix and then its group")
+		return errors.New("no line holds a node of the matrix and then its group; the nodes go in the first column")
 	}
 	for name, members := range g.members {
 		slices.Sort(members)
@@ -126,7 +126,9 @@ func (g *grouping) assign(records []record) error {
 	return nil
 }
 
+// add puts nodes in a group. Names that differ only in their kind of space look the same, and so are.
 func (g *grouping) add(group string, nodes []int) {
+	group = strings.Join(strings.Fields(group), " ")
 	if g.members[group] == nil {
 		g.names = append(g.names, group)
 	}
