@@ -29,8 +29,8 @@ type Progress struct {
 	Done, Total int
 }
 
-// An Iteration is one step of a solver, as an observer sees it. Only the
-// solver that was called reports, not those that it uses for its small steps.
+// An Iteration is one step of a solver, as an observer sees it. A Krylov
+// solver reports its own steps, not those of the dense solvers within them.
 //
 //	Stage                 Step      Left             Residual
 //	"Hessenberg"          columns   columns to do    norm of what is still below the subdiagonal

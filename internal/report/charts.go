@@ -75,7 +75,7 @@ func Curves(caption, xTitle, yTitle string, curves []Curve) Chart {
 		xs, ys = append(xs, curve.X...), append(ys, curve.Y...)
 	}
 	y := spanOf(ys...)
-	y.high *= 1.12 // room for the legend
+	y.high += (y.high - y.low) / 12 // room for the legend
 	c := newCanvas(xTitle, spanOf(xs...), yTitle, y)
 	for k, curve := range curves {
 		ink, key := "ink"+strconv.Itoa(k), point{axisMargin + 10 + 105*float64(k), topMargin + 6}

@@ -4,8 +4,10 @@
 package report
 
 import (
+	"fmt"
 	"html/template"
 	"io"
+	"strings"
 )
 
 // A Page is a whole report. All its text is escaped when it is written.
@@ -30,6 +32,23 @@ type Chart struct {
 	SVG     template.HTML
 }
 
+// Standalone returns the chart as an SVG file of its own.
+func (c Chart) Standalone() string {
+	attributes, drawing, _ := strings.Cut(string(c.SVG), ">")
+	return fmt.Sprintf(`%s xmlns="http://www.w3.org/2000/svg" width="%d" font-family="sans-serif"><style>%s</style><rect width="100%%" height="100%%" fill="#fff"/>%s`+"\n",
+		attributes, chartWidth*5/4, chartStyle, drawing)
+}
+
+const chartStyle = `svg { font-size: 11px }
+svg text { fill: #323f4b; stroke: #fff; stroke-width: 2.5; paint-order: stroke }
+line, polyline { stroke: currentColor; fill: none }
+circle { fill: currentColor }
+.grid { color: #e9ecef } .guide { color: #52606d; stroke-dasharray: 4 3 }
+.disc { fill: #d9dee3 } .ring { fill: none; stroke: #7b8794; stroke-dasharray: 4 3 }
+.ink0 { color: #1c64b4 } .ink1 { color: #d9480f } .ink2 { color: #2b8a3e }
+.faint { opacity: .45 }
+`
+
 // Write writes the page as HTML.
 func (p Page) Write(w io.Writer) error { return layout.Execute(w, p) }
 
@@ -52,15 +71,8 @@ figure { margin: 0; width: 380px; max-width: 100%; break-inside: avoid }
 figcaption { font-size: 13px; color: #52606d; min-height: 2.9em }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .2em 1.2em .2em 0; border-bottom: 1px solid #e9ecef }
-svg { display: block; width: 100%; font-size: 11px }
-svg text { fill: #323f4b; stroke: #fff; stroke-width: 2.5; paint-order: stroke }
-line, polyline { stroke: currentColor; fill: none }
-circle { fill: currentColor }
-.grid { color: #e9ecef } .guide { color: #52606d; stroke-dasharray: 4 3 }
-.disc { fill: #d9dee3 } .ring { fill: none; stroke: #7b8794; stroke-dasharray: 4 3 }
-.ink0 { color: #1c64b4 } .ink1 { color: #d9480f } .ink2 { color: #2b8a3e }
-.faint { opacity: .45 }
-</style>
+figure svg { display: block; width: 100% }
+` + chartStyle + `</style>
 </head>
 <body>
 <h1>{{.Title}}</h1>
