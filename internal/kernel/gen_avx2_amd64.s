@@ -2356,10 +2356,41 @@ loop174:
 	JGE          loop171
 
 done172:
-	TESTQ   DX, DX
-	JZ      done175
-	CMPQ    DX, $+4
-	JG      wider176
+	TESTQ  DX, DX
+	JZ     done175
+	CMPQ   DX, $+4
+	JG     wider176
+	JL     partial177
+	VXORPD Y0, Y0, Y0
+	MOVQ   AX, DX
+	MOVQ   v_base+40(FP), BX
+	MOVQ   v_len+48(FP), SI
+
+loop178:
+	VBROADCASTSD (BX), Y1
+	VMOVUPD      (DX), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         CX, DX
+	ADDQ         $+8, BX
+	DECQ         SI
+	JNZ          loop178
+	VBROADCASTSD tau+64(FP), Y1
+	VMULPD       Y1, Y0, Y0
+	MOVQ         v_base+40(FP), DX
+	MOVQ         v_len+48(FP), BX
+
+loop179:
+	VBROADCASTSD (DX), Y1
+	VMOVUPD      (AX), Y2
+	VFNMADD231PD Y0, Y1, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         CX, AX
+	ADDQ         $+8, DX
+	DECQ         BX
+	JNZ          loop179
+	JMP          done175
+
+partial177:
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -2368,20 +2399,20 @@ done172:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop177:
+loop180:
 	VBROADCASTSD (BX), Y2
 	VMASKMOVPD   (DX), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop177
+	JNZ          loop180
 	VBROADCASTSD tau+64(FP), Y2
 	VMULPD       Y2, Y1, Y1
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop178:
+loop181:
 	VBROADCASTSD (DX), Y2
 	VMASKMOVPD   (AX), Y0, Y3
 	VFNMADD231PD Y1, Y2, Y3
@@ -2389,13 +2420,51 @@ loop178:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop178
+	JNZ          loop181
 	JMP          done175
 
 wider176:
-	SUBQ    $+4, DX
-	CMPQ    DX, $+4
-	JG      wider179
+	SUBQ   $+4, DX
+	CMPQ   DX, $+4
+	JG     wider182
+	JL     partial183
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   AX, DX
+	MOVQ   v_base+40(FP), BX
+	MOVQ   v_len+48(FP), SI
+
+loop184:
+	VBROADCASTSD (BX), Y2
+	VMOVUPD      (DX), Y3
+	VMOVUPD      32(DX), Y4
+	VFMADD231PD  Y3, Y2, Y0
+	VFMADD231PD  Y4, Y2, Y1
+	ADDQ         CX, DX
+	ADDQ         $+8, BX
+	DECQ         SI
+	JNZ          loop184
+	VBROADCASTSD tau+64(FP), Y2
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	MOVQ         v_base+40(FP), DX
+	MOVQ         v_len+48(FP), BX
+
+loop185:
+	VBROADCASTSD (DX), Y2
+	VMOVUPD      (AX), Y3
+	VMOVUPD      32(AX), Y4
+	VFNMADD231PD Y0, Y2, Y3
+	VFNMADD231PD Y1, Y2, Y4
+	VMOVUPD      Y3, (AX)
+	VMOVUPD      Y4, 32(AX)
+	ADDQ         CX, AX
+	ADDQ         $+8, DX
+	DECQ         BX
+	JNZ          loop185
+	JMP          done175
+
+partial183:
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -2405,7 +2474,7 @@ wider176:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop180:
+loop186:
 	VBROADCASTSD (BX), Y3
 	VMOVUPD      (DX), Y4
 	VMASKMOVPD   32(DX), Y0, Y5
@@ -2414,14 +2483,14 @@ loop180:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop180
+	JNZ          loop186
 	VBROADCASTSD tau+64(FP), Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop181:
+loop187:
 	VBROADCASTSD (DX), Y3
 	VMOVUPD      (AX), Y4
 	VMASKMOVPD   32(AX), Y0, Y5
@@ -2432,13 +2501,58 @@ loop181:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop181
+	JNZ          loop187
 	JMP          done175
 
-wider179:
-	SUBQ    $+4, DX
-	CMPQ    DX, $+4
-	JG      wider182
+wider182:
+	SUBQ   $+4, DX
+	CMPQ   DX, $+4
+	JG     wider188
+	JL     partial189
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   AX, DX
+	MOVQ   v_base+40(FP), BX
+	MOVQ   v_len+48(FP), SI
+
+loop190:
+	VBROADCASTSD (BX), Y3
+	VMOVUPD      (DX), Y4
+	VMOVUPD      32(DX), Y5
+	VMOVUPD      64(DX), Y6
+	VFMADD231PD  Y4, Y3, Y0
+	VFMADD231PD  Y5, Y3, Y1
+	VFMADD231PD  Y6, Y3, Y2
+	ADDQ         CX, DX
+	ADDQ         $+8, BX
+	DECQ         SI
+	JNZ          loop190
+	VBROADCASTSD tau+64(FP), Y3
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y2
+	MOVQ         v_base+40(FP), DX
+	MOVQ         v_len+48(FP), BX
+
+loop191:
+	VBROADCASTSD (DX), Y3
+	VMOVUPD      (AX), Y4
+	VMOVUPD      32(AX), Y5
+	VMOVUPD      64(AX), Y6
+	VFNMADD231PD Y0, Y3, Y4
+	VFNMADD231PD Y1, Y3, Y5
+	VFNMADD231PD Y2, Y3, Y6
+	VMOVUPD      Y4, (AX)
+	VMOVUPD      Y5, 32(AX)
+	VMOVUPD      Y6, 64(AX)
+	ADDQ         CX, AX
+	ADDQ         $+8, DX
+	DECQ         BX
+	JNZ          loop191
+	JMP          done175
+
+partial189:
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -2449,7 +2563,7 @@ wider179:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop183:
+loop192:
 	VBROADCASTSD (BX), Y4
 	VMOVUPD      (DX), Y5
 	VMOVUPD      32(DX), Y6
@@ -2460,7 +2574,7 @@ loop183:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop183
+	JNZ          loop192
 	VBROADCASTSD tau+64(FP), Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
@@ -2468,7 +2582,7 @@ loop183:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop184:
+loop193:
 	VBROADCASTSD (DX), Y4
 	VMOVUPD      (AX), Y5
 	VMOVUPD      32(AX), Y6
@@ -2482,13 +2596,13 @@ loop184:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop184
+	JNZ          loop193
 	JMP          done175
 
-wider182:
+wider188:
 	SUBQ    $+4, DX
 	CMPQ    DX, $+4
-	JG      wider185
+	JG      wider194
 	NEGQ    DX
 	LEAQ    laneMasks<>+0(SB), BX
 	VMOVUPD 32(BX)(DX*8), Y0
@@ -2500,7 +2614,7 @@ wider182:
 	MOVQ    v_base+40(FP), BX
 	MOVQ    v_len+48(FP), SI
 
-loop186:
+loop195:
 	VBROADCASTSD (BX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
@@ -2513,7 +2627,7 @@ loop186:
 	ADDQ         CX, DX
 	ADDQ         $+8, BX
 	DECQ         SI
-	JNZ          loop186
+	JNZ          loop195
 	VBROADCASTSD tau+64(FP), Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
@@ -2522,7 +2636,7 @@ loop186:
 	MOVQ         v_base+40(FP), DX
 	MOVQ         v_len+48(FP), BX
 
-loop187:
+loop196:
 	VBROADCASTSD (DX), Y5
 	VMOVUPD      (AX), Y6
 	VMOVUPD      32(AX), Y7
@@ -2539,10 +2653,10 @@ loop187:
 	ADDQ         CX, AX
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          loop187
+	JNZ          loop196
 	JMP          done175
 
-wider185:
+wider194:
 	SUBQ $+4, DX
 
 done175:
@@ -2559,9 +2673,9 @@ TEXT ·reflectRightAVX2(SB), NOSPLIT, $0-72
 	SHLQ $0x03, BX
 	MOVQ rows+32(FP), SI
 	CMPQ SI, $+4
-	JL   done189
+	JL   done198
 
-loop188:
+loop197:
 	LEAQ   (DX)(BX*1), DI
 	LEAQ   (DI)(BX*1), R8
 	LEAQ   (R8)(BX*1), R9
@@ -2572,9 +2686,9 @@ loop188:
 	MOVQ   CX, R11
 	XORQ   R10, R10
 	CMPQ   R11, $+4
-	JL     done191
+	JL     done200
 
-loop190:
+loop199:
 	VMOVUPD     (AX)(R10*8), Y4
 	VMOVUPD     (DX)(R10*8), Y5
 	VFMADD231PD Y5, Y4, Y0
@@ -2587,11 +2701,11 @@ loop190:
 	ADDQ        $+4, R10
 	SUBQ        $+4, R11
 	CMPQ        R11, $+4
-	JGE         loop190
+	JGE         loop199
 
-done191:
+done200:
 	TESTQ       R11, R11
-	JZ          done192
+	JZ          done201
 	NEGQ        R11
 	LEAQ        laneMasks<>+0(SB), R12
 	VMOVUPD     32(R12)(R11*8), Y4
@@ -2605,7 +2719,7 @@ done191:
 	VMASKMOVPD  (R9)(R10*8), Y4, Y4
 	VFMADD231PD Y4, Y5, Y3
 
-done192:
+done201:
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPD       X4, X0, X0
 	VUNPCKHPD    X0, X0, X4
@@ -2633,9 +2747,9 @@ done192:
 	MOVQ         CX, R11
 	XORQ         R10, R10
 	CMPQ         R11, $+4
-	JL           done194
+	JL           done203
 
-loop193:
+loop202:
 	VMOVUPD      (AX)(R10*8), Y4
 	VMOVUPD      (DX)(R10*8), Y5
 	VMOVUPD      (DI)(R10*8), Y6
@@ -2652,11 +2766,11 @@ loop193:
 	ADDQ         $+4, R10
 	SUBQ         $+4, R11
 	CMPQ         R11, $+4
-	JGE          loop193
+	JGE          loop202
 
-done194:
+done203:
 	TESTQ        R11, R11
-	JZ           done195
+	JZ           done204
 	NEGQ         R11
 	LEAQ         laneMasks<>+0(SB), R12
 	VMOVUPD      32(R12)(R11*8), Y4
@@ -2674,35 +2788,35 @@ done194:
 	VFNMADD231PD Y5, Y3, Y9
 	VMASKMOVPD   Y9, Y4, (R9)(R10*8)
 
-done195:
+done204:
 	LEAQ (DX)(BX*4), DX
 	SUBQ $+4, SI
 	CMPQ SI, $+4
-	JGE  loop188
+	JGE  loop197
 
-done189:
+done198:
 	CMPQ SI, $+1
-	JL   done197
+	JL   done206
 
-loop196:
+loop205:
 	VXORPD Y0, Y0, Y0
 	MOVQ   CX, R8
 	XORQ   DI, DI
 	CMPQ   R8, $+4
-	JL     done199
+	JL     done208
 
-loop198:
+loop207:
 	VMOVUPD     (AX)(DI*8), Y1
 	VMOVUPD     (DX)(DI*8), Y2
 	VFMADD231PD Y2, Y1, Y0
 	ADDQ        $+4, DI
 	SUBQ        $+4, R8
 	CMPQ        R8, $+4
-	JGE         loop198
+	JGE         loop207
 
-done199:
+done208:
 	TESTQ       R8, R8
-	JZ          done200
+	JZ          done209
 	NEGQ        R8
 	LEAQ        laneMasks<>+0(SB), R9
 	VMOVUPD     32(R9)(R8*8), Y1
@@ -2710,7 +2824,7 @@ done199:
 	VMASKMOVPD  (DX)(DI*8), Y1, Y1
 	VFMADD231PD Y1, Y2, Y0
 
-done200:
+done209:
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -2720,9 +2834,9 @@ done200:
 	MOVQ         CX, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done202
+	JL           done211
 
-loop201:
+loop210:
 	VMOVUPD      (AX)(DI*8), Y1
 	VMOVUPD      (DX)(DI*8), Y2
 	VFNMADD231PD Y1, Y0, Y2
@@ -2730,11 +2844,11 @@ loop201:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop201
+	JGE          loop210
 
-done202:
+done211:
 	TESTQ        R8, R8
-	JZ           done203
+	JZ           done212
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y1
@@ -2743,13 +2857,13 @@ done202:
 	VFNMADD231PD Y2, Y0, Y3
 	VMASKMOVPD   Y3, Y1, (DX)(DI*8)
 
-done203:
+done212:
 	LEAQ (DX)(BX*1), DX
 	SUBQ $+1, SI
 	CMPQ SI, $+1
-	JGE  loop196
+	JGE  loop205
 
-done197:
+done206:
 	VZEROUPPER
 	RET
 
@@ -2762,16 +2876,16 @@ TEXT ·mixRowsAVX2(SB), NOSPLIT, $0-56
 	MOVQ cols+32(FP), DX
 	MOVQ q+48(FP), BX
 	CMPQ order+40(FP), $+4
-	JNE  case205
+	JNE  case214
 	LEAQ (AX)(CX*1), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), CX
 	MOVQ DX, R8
 	XORQ DX, DX
 	CMPQ R8, $+4
-	JL   done207
+	JL   done216
 
-loop206:
+loop215:
 	VMOVUPD      (AX)(DX*8), Y0
 	VMOVUPD      (SI)(DX*8), Y1
 	VMOVUPD      (DI)(DX*8), Y2
@@ -2815,11 +2929,11 @@ loop206:
 	ADDQ         $+4, DX
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop206
+	JGE          loop215
 
-done207:
+done216:
 	TESTQ        R8, R8
-	JZ           done208
+	JZ           done217
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y0
@@ -2864,12 +2978,12 @@ done207:
 	VFMADD231PD  Y4, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(DX*8)
 
-done208:
-	JMP done204
+done217:
+	JMP done213
 
-case205:
+case214:
 	CMPQ         order+40(FP), $+3
-	JNE          case209
+	JNE          case218
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 16(BX), Y2
@@ -2884,9 +2998,9 @@ case205:
 	MOVQ         DX, SI
 	XORQ         DX, DX
 	CMPQ         SI, $+4
-	JL           done211
+	JL           done220
 
-loop210:
+loop219:
 	VMOVUPD     (AX)(DX*8), Y9
 	VMOVUPD     (BX)(DX*8), Y10
 	VMOVUPD     (CX)(DX*8), Y11
@@ -2905,11 +3019,11 @@ loop210:
 	ADDQ        $+4, DX
 	SUBQ        $+4, SI
 	CMPQ        SI, $+4
-	JGE         loop210
+	JGE         loop219
 
-done211:
+done220:
 	TESTQ       SI, SI
-	JZ          done212
+	JZ          done221
 	NEGQ        SI
 	LEAQ        laneMasks<>+0(SB), DI
 	VMOVUPD     32(DI)(SI*8), Y9
@@ -2929,10 +3043,10 @@ done211:
 	VFMADD231PD Y12, Y8, Y0
 	VMASKMOVPD  Y0, Y9, (CX)(DX*8)
 
-done212:
-	JMP done204
+done221:
+	JMP done213
 
-case209:
+case218:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD 8(BX), Y1
 	VBROADCASTSD 32(BX), Y2
@@ -2941,9 +3055,9 @@ case209:
 	MOVQ         DX, BX
 	XORQ         DX, DX
 	CMPQ         BX, $+4
-	JL           done214
+	JL           done223
 
-loop213:
+loop222:
 	VMOVUPD     (AX)(DX*8), Y4
 	VMOVUPD     (CX)(DX*8), Y5
 	VMULPD      Y4, Y0, Y6
@@ -2955,11 +3069,11 @@ loop213:
 	ADDQ        $+4, DX
 	SUBQ        $+4, BX
 	CMPQ        BX, $+4
-	JGE         loop213
+	JGE         loop222
 
-done214:
+done223:
 	TESTQ       BX, BX
-	JZ          done215
+	JZ          done224
 	NEGQ        BX
 	LEAQ        laneMasks<>+0(SB), SI
 	VMOVUPD     32(SI)(BX*8), Y4
@@ -2972,8 +3086,8 @@ done214:
 	VFMADD231PD Y6, Y3, Y0
 	VMASKMOVPD  Y0, Y4, (CX)(DX*8)
 
-done215:
-done204:
+done224:
+done213:
 	VZEROUPPER
 	RET
 
@@ -2986,7 +3100,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows+32(FP), DX
 	MOVQ        q+48(FP), BX
 	CMPQ        order+40(FP), $+4
-	JNE         case217
+	JNE         case226
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -3008,7 +3122,7 @@ TEXT ·mixColsAVX2(SB), NOSPLIT, $0-56
 	VMOVHPD     120(BX), X4, X4
 	VINSERTF128 $0x01, X4, Y3, Y3
 
-loop218:
+loop227:
 	VBROADCASTSD (AX), Y5
 	VMULPD       Y5, Y0, Y4
 	VBROADCASTSD 8(AX), Y5
@@ -3020,12 +3134,12 @@ loop218:
 	VMOVUPD      Y4, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop218
-	JMP          done216
+	JNZ          loop227
+	JMP          done225
 
-case217:
+case226:
 	CMPQ        order+40(FP), $+3
-	JNE         case219
+	JNE         case228
 	VMOVSD      (BX), X0
 	VMOVHPD     32(BX), X0, X0
 	VMOVSD      64(BX), X1
@@ -3039,7 +3153,7 @@ case217:
 	VMOVSD      80(BX), X3
 	VINSERTF128 $0x01, X3, Y2, Y2
 
-loop220:
+loop229:
 	VBROADCASTSD (AX), Y4
 	VMULPD       Y4, Y0, Y3
 	VBROADCASTSD 8(AX), Y4
@@ -3051,16 +3165,16 @@ loop220:
 	VMOVSD       X4, 16(AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop220
-	JMP          done216
+	JNZ          loop229
+	JMP          done225
 
-case219:
+case228:
 	VMOVSD  (BX), X0
 	VMOVHPD 32(BX), X0, X0
 	VMOVSD  8(BX), X1
 	VMOVHPD 40(BX), X1, X1
 
-loop221:
+loop230:
 	VBROADCASTSD (AX), Y3
 	VMULPD       Y3, Y0, Y2
 	VBROADCASTSD 8(AX), Y3
@@ -3068,9 +3182,9 @@ loop221:
 	VMOVUPD      X2, (AX)
 	ADDQ         CX, AX
 	DECQ         DX
-	JNZ          loop221
+	JNZ          loop230
 
-done216:
+done225:
 	VZEROUPPER
 	RET
 
@@ -3092,9 +3206,9 @@ TEXT ·bulgeStepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         DI, R8
 	XORQ         DI, DI
 	CMPQ         R8, $+4
-	JL           done223
+	JL           done232
 
-loop222:
+loop231:
 	VMOVUPD      (DX)(DI*8), Y5
 	VMOVUPD      (BX)(DI*8), Y6
 	VMOVUPD      (SI)(DI*8), Y7
@@ -3110,11 +3224,11 @@ loop222:
 	ADDQ         $+4, DI
 	SUBQ         $+4, R8
 	CMPQ         R8, $+4
-	JGE          loop222
+	JGE          loop231
 
-done223:
+done232:
 	TESTQ        R8, R8
-	JZ           done224
+	JZ           done233
 	NEGQ         R8
 	LEAQ         laneMasks<>+0(SB), R9
 	VMOVUPD      32(R9)(R8*8), Y5
@@ -3131,7 +3245,7 @@ done223:
 	VMASKMOVPD   Y7, Y5, (BX)(DI*8)
 	VMASKMOVPD   Y8, Y5, (SI)(DI*8)
 
-done224:
+done233:
 	VMOVSD       16(CX), X9
 	VMOVHPD      24(CX), X9, X9
 	VMOVSD       32(CX), X2
@@ -3149,7 +3263,7 @@ done224:
 	MOVQ         right_base+32(FP), CX
 	MOVQ         rows+56(FP), DX
 
-loop225:
+loop234:
 	VBROADCASTSD (CX), Y1
 	VMULPD       Y1, Y4, Y0
 	VBROADCASTSD 8(CX), Y1
@@ -3161,7 +3275,7 @@ loop225:
 	VMOVSD       X1, 16(CX)
 	ADDQ         AX, CX
 	DECQ         DX
-	JNZ          loop225
+	JNZ          loop234
 	VZEROUPPER
 	RET
 
@@ -3172,10 +3286,10 @@ TEXT ·reflectChainAVX2(SB), NOSPLIT, $0-64
 	MOVQ stride+24(FP), CX
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
-	CMPQ DX, $+12
-	JL   done227
+	CMPQ DX, $+16
+	JL   done236
 
-loop226:
+loop235:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
@@ -3183,70 +3297,120 @@ loop226:
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	VMOVUPD 64(SI), Y2
-	VMOVUPD (DI), Y3
-	VMOVUPD 32(DI), Y4
-	VMOVUPD 64(DI), Y5
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DI), Y4
+	VMOVUPD 32(DI), Y5
+	VMOVUPD 64(DI), Y6
+	VMOVUPD 96(DI), Y7
 	MOVQ    chain_len+48(FP), DI
 
-loop228:
-	VMOVUPD      (R8), Y6
-	VMOVUPD      32(R8), Y7
-	VMOVUPD      64(R8), Y8
-	VMOVAPD      Y0, Y9
-	VMOVAPD      Y1, Y10
-	VMOVAPD      Y2, Y11
-	VBROADCASTSD 8(BX), Y12
-	VFMADD231PD  Y6, Y12, Y9
-	VFMADD231PD  Y7, Y12, Y10
-	VFMADD231PD  Y8, Y12, Y11
-	VBROADCASTSD (BX), Y12
-	VFMADD231PD  Y3, Y12, Y9
-	VFMADD231PD  Y4, Y12, Y10
-	VFMADD231PD  Y5, Y12, Y11
-	VBROADCASTSD 24(BX), Y12
-	VFNMADD231PD Y9, Y12, Y3
-	VFNMADD231PD Y10, Y12, Y4
-	VFNMADD231PD Y11, Y12, Y5
+loop237:
+	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y9
+	VBROADCASTSD 16(BX), Y10
+	VBROADCASTSD 24(BX), Y11
 	VBROADCASTSD 32(BX), Y12
-	VFNMADD231PD Y9, Y12, Y6
-	VFNMADD231PD Y10, Y12, Y7
-	VFNMADD231PD Y11, Y12, Y8
-	VBROADCASTSD 16(BX), Y12
-	VFNMADD231PD Y9, Y12, Y0
-	VFNMADD231PD Y10, Y12, Y1
-	VFNMADD231PD Y11, Y12, Y2
+	VMOVUPD      (R8), Y13
+	VMOVAPD      Y0, Y14
+	VFMADD231PD  Y13, Y9, Y14
+	VFMADD231PD  Y4, Y8, Y14
+	VFNMADD231PD Y14, Y11, Y4
+	VFNMADD231PD Y14, Y12, Y13
+	VFNMADD231PD Y14, Y10, Y0
 	VMOVUPD      Y0, (SI)
+	VMOVAPD      Y4, Y0
+	VMOVAPD      Y13, Y4
+	VMOVUPD      32(R8), Y13
+	VMOVAPD      Y1, Y14
+	VFMADD231PD  Y13, Y9, Y14
+	VFMADD231PD  Y5, Y8, Y14
+	VFNMADD231PD Y14, Y11, Y5
+	VFNMADD231PD Y14, Y12, Y13
+	VFNMADD231PD Y14, Y10, Y1
 	VMOVUPD      Y1, 32(SI)
+	VMOVAPD      Y5, Y1
+	VMOVAPD      Y13, Y5
+	VMOVUPD      64(R8), Y13
+	VMOVAPD      Y2, Y14
+	VFMADD231PD  Y13, Y9, Y14
+	VFMADD231PD  Y6, Y8, Y14
+	VFNMADD231PD Y14, Y11, Y6
+	VFNMADD231PD Y14, Y12, Y13
+	VFNMADD231PD Y14, Y10, Y2
 	VMOVUPD      Y2, 64(SI)
-	VMOVAPD      Y3, Y0
-	VMOVAPD      Y4, Y1
-	VMOVAPD      Y5, Y2
-	VMOVAPD      Y6, Y3
-	VMOVAPD      Y7, Y4
-	VMOVAPD      Y8, Y5
+	VMOVAPD      Y6, Y2
+	VMOVAPD      Y13, Y6
+	VMOVUPD      96(R8), Y13
+	VMOVAPD      Y3, Y14
+	VFMADD231PD  Y13, Y9, Y14
+	VFMADD231PD  Y7, Y8, Y14
+	VFNMADD231PD Y14, Y11, Y7
+	VFNMADD231PD Y14, Y12, Y13
+	VFNMADD231PD Y14, Y10, Y3
+	VMOVUPD      Y3, 96(SI)
+	VMOVAPD      Y7, Y3
+	VMOVAPD      Y13, Y7
 	ADDQ         CX, SI
 	ADDQ         CX, R8
 	ADDQ         $+40, BX
 	DECQ         DI
-	JNZ          loop228
+	JNZ          loop237
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
 	ADDQ         CX, SI
-	VMOVUPD      Y3, (SI)
-	VMOVUPD      Y4, 32(SI)
-	VMOVUPD      Y5, 64(SI)
+	VMOVUPD      Y4, (SI)
+	VMOVUPD      Y5, 32(SI)
+	VMOVUPD      Y6, 64(SI)
+	VMOVUPD      Y7, 96(SI)
 	ADDQ         CX, SI
-	ADDQ         $+96, AX
-	SUBQ         $+12, DX
-	CMPQ         DX, $+12
-	JGE          loop226
+	ADDQ         $+128, AX
+	SUBQ         $+16, DX
+	CMPQ         DX, $+16
+	JGE          loop235
 
-done227:
-	TESTQ      DX, DX
-	JZ         done229
-	CMPQ       DX, $+4
-	JG         wider230
+done236:
+	TESTQ   DX, DX
+	JZ      done238
+	CMPQ    DX, $+4
+	JG      wider239
+	JL      partial240
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	LEAQ    (BX)(CX*1), SI
+	VMOVUPD (AX), Y0
+	VMOVUPD (BX), Y1
+	MOVQ    chain_len+48(FP), BX
+
+loop241:
+	VBROADCASTSD (DX), Y2
+	VBROADCASTSD 8(DX), Y3
+	VBROADCASTSD 16(DX), Y4
+	VBROADCASTSD 24(DX), Y5
+	VBROADCASTSD 32(DX), Y6
+	VMOVUPD      (SI), Y7
+	VMOVAPD      Y0, Y8
+	VFMADD231PD  Y7, Y3, Y8
+	VFMADD231PD  Y1, Y2, Y8
+	VFNMADD231PD Y8, Y5, Y1
+	VFNMADD231PD Y8, Y6, Y7
+	VFNMADD231PD Y8, Y4, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y1, Y0
+	VMOVAPD      Y7, Y1
+	ADDQ         CX, AX
+	ADDQ         CX, SI
+	ADDQ         $+40, DX
+	DECQ         BX
+	JNZ          loop241
+	VMOVUPD      Y0, (AX)
+	ADDQ         CX, AX
+	VMOVUPD      Y1, (AX)
+	ADDQ         CX, AX
+	JMP          done238
+
+partial240:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3257,37 +3421,87 @@ done227:
 	VMASKMOVPD (BX), Y0, Y2
 	MOVQ       chain_len+48(FP), BX
 
-loop231:
-	VMASKMOVPD   (SI), Y0, Y3
-	VMOVAPD      Y1, Y4
-	VBROADCASTSD 8(DX), Y5
-	VFMADD231PD  Y3, Y5, Y4
-	VBROADCASTSD (DX), Y5
-	VFMADD231PD  Y2, Y5, Y4
-	VBROADCASTSD 24(DX), Y5
-	VFNMADD231PD Y4, Y5, Y2
-	VBROADCASTSD 32(DX), Y5
-	VFNMADD231PD Y4, Y5, Y3
+loop242:
+	VBROADCASTSD (DX), Y3
+	VBROADCASTSD 8(DX), Y4
 	VBROADCASTSD 16(DX), Y5
-	VFNMADD231PD Y4, Y5, Y1
+	VBROADCASTSD 24(DX), Y6
+	VBROADCASTSD 32(DX), Y7
+	VMASKMOVPD   (SI), Y0, Y8
+	VMOVAPD      Y1, Y9
+	VFMADD231PD  Y8, Y4, Y9
+	VFMADD231PD  Y2, Y3, Y9
+	VFNMADD231PD Y9, Y6, Y2
+	VFNMADD231PD Y9, Y7, Y8
+	VFNMADD231PD Y9, Y5, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	VMOVAPD      Y2, Y1
-	VMOVAPD      Y3, Y2
+	VMOVAPD      Y8, Y2
 	ADDQ         CX, AX
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop231
+	JNZ          loop242
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done229
+	JMP          done238
 
-wider230:
-	SUBQ       $+4, DX
-	CMPQ       DX, $+4
-	JG         wider232
+wider239:
+	SUBQ    $+4, DX
+	CMPQ    DX, $+4
+	JG      wider243
+	JL      partial244
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	LEAQ    (BX)(CX*1), SI
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD (BX), Y2
+	VMOVUPD 32(BX), Y3
+	MOVQ    chain_len+48(FP), BX
+
+loop245:
+	VBROADCASTSD (DX), Y4
+	VBROADCASTSD 8(DX), Y5
+	VBROADCASTSD 16(DX), Y6
+	VBROADCASTSD 24(DX), Y7
+	VBROADCASTSD 32(DX), Y8
+	VMOVUPD      (SI), Y9
+	VMOVAPD      Y0, Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VFMADD231PD  Y2, Y4, Y10
+	VFNMADD231PD Y10, Y7, Y2
+	VFNMADD231PD Y10, Y8, Y9
+	VFNMADD231PD Y10, Y6, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y2, Y0
+	VMOVAPD      Y9, Y2
+	VMOVUPD      32(SI), Y9
+	VMOVAPD      Y1, Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VFMADD231PD  Y3, Y4, Y10
+	VFNMADD231PD Y10, Y7, Y3
+	VFNMADD231PD Y10, Y8, Y9
+	VFNMADD231PD Y10, Y6, Y1
+	VMOVUPD      Y1, 32(AX)
+	VMOVAPD      Y3, Y1
+	VMOVAPD      Y9, Y3
+	ADDQ         CX, AX
+	ADDQ         CX, SI
+	ADDQ         $+40, DX
+	DECQ         BX
+	JNZ          loop245
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      Y3, 32(AX)
+	ADDQ         CX, AX
+	JMP          done238
+
+partial244:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3300,49 +3514,113 @@ wider230:
 	VMASKMOVPD 32(BX), Y0, Y4
 	MOVQ       chain_len+48(FP), BX
 
-loop233:
-	VMOVUPD      (SI), Y5
-	VMASKMOVPD   32(SI), Y0, Y6
-	VMOVAPD      Y1, Y7
-	VMOVAPD      Y2, Y8
-	VBROADCASTSD 8(DX), Y9
-	VFMADD231PD  Y5, Y9, Y7
-	VFMADD231PD  Y6, Y9, Y8
-	VBROADCASTSD (DX), Y9
-	VFMADD231PD  Y3, Y9, Y7
-	VFMADD231PD  Y4, Y9, Y8
-	VBROADCASTSD 24(DX), Y9
-	VFNMADD231PD Y7, Y9, Y3
-	VFNMADD231PD Y8, Y9, Y4
+loop246:
+	VBROADCASTSD (DX), Y5
+	VBROADCASTSD 8(DX), Y6
+	VBROADCASTSD 16(DX), Y7
+	VBROADCASTSD 24(DX), Y8
 	VBROADCASTSD 32(DX), Y9
-	VFNMADD231PD Y7, Y9, Y5
-	VFNMADD231PD Y8, Y9, Y6
-	VBROADCASTSD 16(DX), Y9
-	VFNMADD231PD Y7, Y9, Y1
-	VFNMADD231PD Y8, Y9, Y2
+	VMOVUPD      (SI), Y10
+	VMOVAPD      Y1, Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VFMADD231PD  Y3, Y5, Y11
+	VFNMADD231PD Y11, Y8, Y3
+	VFNMADD231PD Y11, Y9, Y10
+	VFNMADD231PD Y11, Y7, Y1
 	VMOVUPD      Y1, (AX)
-	VMASKMOVPD   Y2, Y0, 32(AX)
 	VMOVAPD      Y3, Y1
+	VMOVAPD      Y10, Y3
+	VMASKMOVPD   32(SI), Y0, Y10
+	VMOVAPD      Y2, Y11
+	VFMADD231PD  Y10, Y6, Y11
+	VFMADD231PD  Y4, Y5, Y11
+	VFNMADD231PD Y11, Y8, Y4
+	VFNMADD231PD Y11, Y9, Y10
+	VFNMADD231PD Y11, Y7, Y2
+	VMASKMOVPD   Y2, Y0, 32(AX)
 	VMOVAPD      Y4, Y2
-	VMOVAPD      Y5, Y3
-	VMOVAPD      Y6, Y4
+	VMOVAPD      Y10, Y4
 	ADDQ         CX, AX
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop233
+	JNZ          loop246
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done229
+	JMP          done238
 
-wider232:
-	SUBQ       $+4, DX
-	CMPQ       DX, $+4
-	JG         wider234
+wider243:
+	SUBQ    $+4, DX
+	CMPQ    DX, $+4
+	JG      wider247
+	JL      partial248
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	LEAQ    (BX)(CX*1), SI
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD (BX), Y3
+	VMOVUPD 32(BX), Y4
+	VMOVUPD 64(BX), Y5
+	MOVQ    chain_len+48(FP), BX
+
+loop249:
+	VBROADCASTSD (DX), Y6
+	VBROADCASTSD 8(DX), Y7
+	VBROADCASTSD 16(DX), Y8
+	VBROADCASTSD 24(DX), Y9
+	VBROADCASTSD 32(DX), Y10
+	VMOVUPD      (SI), Y11
+	VMOVAPD      Y0, Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VFMADD231PD  Y3, Y6, Y12
+	VFNMADD231PD Y12, Y9, Y3
+	VFNMADD231PD Y12, Y10, Y11
+	VFNMADD231PD Y12, Y8, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y3, Y0
+	VMOVAPD      Y11, Y3
+	VMOVUPD      32(SI), Y11
+	VMOVAPD      Y1, Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VFMADD231PD  Y4, Y6, Y12
+	VFNMADD231PD Y12, Y9, Y4
+	VFNMADD231PD Y12, Y10, Y11
+	VFNMADD231PD Y12, Y8, Y1
+	VMOVUPD      Y1, 32(AX)
+	VMOVAPD      Y4, Y1
+	VMOVAPD      Y11, Y4
+	VMOVUPD      64(SI), Y11
+	VMOVAPD      Y2, Y12
+	VFMADD231PD  Y11, Y7, Y12
+	VFMADD231PD  Y5, Y6, Y12
+	VFNMADD231PD Y12, Y9, Y5
+	VFNMADD231PD Y12, Y10, Y11
+	VFNMADD231PD Y12, Y8, Y2
+	VMOVUPD      Y2, 64(AX)
+	VMOVAPD      Y5, Y2
+	VMOVAPD      Y11, Y5
+	ADDQ         CX, AX
+	ADDQ         CX, SI
+	ADDQ         $+40, DX
+	DECQ         BX
+	JNZ          loop249
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPD      Y3, (AX)
+	VMOVUPD      Y4, 32(AX)
+	VMOVUPD      Y5, 64(AX)
+	ADDQ         CX, AX
+	JMP          done238
+
+partial248:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3357,47 +3635,47 @@ wider232:
 	VMASKMOVPD 64(BX), Y0, Y6
 	MOVQ       chain_len+48(FP), BX
 
-loop235:
-	VMOVUPD      (SI), Y7
-	VMOVUPD      32(SI), Y8
-	VMASKMOVPD   64(SI), Y0, Y9
-	VMOVAPD      Y1, Y10
-	VMOVAPD      Y2, Y11
-	VMOVAPD      Y3, Y12
-	VBROADCASTSD 8(DX), Y13
-	VFMADD231PD  Y7, Y13, Y10
-	VFMADD231PD  Y8, Y13, Y11
-	VFMADD231PD  Y9, Y13, Y12
-	VBROADCASTSD (DX), Y13
-	VFMADD231PD  Y4, Y13, Y10
-	VFMADD231PD  Y5, Y13, Y11
-	VFMADD231PD  Y6, Y13, Y12
-	VBROADCASTSD 24(DX), Y13
-	VFNMADD231PD Y10, Y13, Y4
-	VFNMADD231PD Y11, Y13, Y5
-	VFNMADD231PD Y12, Y13, Y6
-	VBROADCASTSD 32(DX), Y13
-	VFNMADD231PD Y10, Y13, Y7
-	VFNMADD231PD Y11, Y13, Y8
-	VFNMADD231PD Y12, Y13, Y9
-	VBROADCASTSD 16(DX), Y13
-	VFNMADD231PD Y10, Y13, Y1
-	VFNMADD231PD Y11, Y13, Y2
-	VFNMADD231PD Y12, Y13, Y3
+loop250:
+	VBROADCASTSD (DX), Y7
+	VBROADCASTSD 8(DX), Y8
+	VBROADCASTSD 16(DX), Y9
+	VBROADCASTSD 24(DX), Y10
+	VBROADCASTSD 32(DX), Y11
+	VMOVUPD      (SI), Y12
+	VMOVAPD      Y1, Y13
+	VFMADD231PD  Y12, Y8, Y13
+	VFMADD231PD  Y4, Y7, Y13
+	VFNMADD231PD Y13, Y10, Y4
+	VFNMADD231PD Y13, Y11, Y12
+	VFNMADD231PD Y13, Y9, Y1
 	VMOVUPD      Y1, (AX)
-	VMOVUPD      Y2, 32(AX)
-	VMASKMOVPD   Y3, Y0, 64(AX)
 	VMOVAPD      Y4, Y1
+	VMOVAPD      Y12, Y4
+	VMOVUPD      32(SI), Y12
+	VMOVAPD      Y2, Y13
+	VFMADD231PD  Y12, Y8, Y13
+	VFMADD231PD  Y5, Y7, Y13
+	VFNMADD231PD Y13, Y10, Y5
+	VFNMADD231PD Y13, Y11, Y12
+	VFNMADD231PD Y13, Y9, Y2
+	VMOVUPD      Y2, 32(AX)
 	VMOVAPD      Y5, Y2
+	VMOVAPD      Y12, Y5
+	VMASKMOVPD   64(SI), Y0, Y12
+	VMOVAPD      Y3, Y13
+	VFMADD231PD  Y12, Y8, Y13
+	VFMADD231PD  Y6, Y7, Y13
+	VFNMADD231PD Y13, Y10, Y6
+	VFNMADD231PD Y13, Y11, Y12
+	VFNMADD231PD Y13, Y9, Y3
+	VMASKMOVPD   Y3, Y0, 64(AX)
 	VMOVAPD      Y6, Y3
-	VMOVAPD      Y7, Y4
-	VMOVAPD      Y8, Y5
-	VMOVAPD      Y9, Y6
+	VMOVAPD      Y12, Y6
 	ADDQ         CX, AX
 	ADDQ         CX, SI
 	ADDQ         $+40, DX
 	DECQ         BX
-	JNZ          loop235
+	JNZ          loop250
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
@@ -3406,12 +3684,95 @@ loop235:
 	VMOVUPD      Y5, 32(AX)
 	VMASKMOVPD   Y6, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done229
+	JMP          done238
 
-wider234:
+wider247:
+	SUBQ       $+4, DX
+	CMPQ       DX, $+4
+	JG         wider251
+	NEGQ       DX
+	LEAQ       laneMasks<>+0(SB), BX
+	VMOVUPD    32(BX)(DX*8), Y0
+	MOVQ       chain_base+40(FP), DX
+	LEAQ       (AX)(CX*1), BX
+	LEAQ       (BX)(CX*1), SI
+	VMOVUPD    (AX), Y1
+	VMOVUPD    32(AX), Y2
+	VMOVUPD    64(AX), Y3
+	VMASKMOVPD 96(AX), Y0, Y4
+	VMOVUPD    (BX), Y5
+	VMOVUPD    32(BX), Y6
+	VMOVUPD    64(BX), Y7
+	VMASKMOVPD 96(BX), Y0, Y8
+	MOVQ       chain_len+48(FP), BX
+
+loop252:
+	VBROADCASTSD (DX), Y9
+	VBROADCASTSD 8(DX), Y10
+	VBROADCASTSD 16(DX), Y11
+	VBROADCASTSD 24(DX), Y12
+	VBROADCASTSD 32(DX), Y13
+	VMOVUPD      (SI), Y14
+	VMOVAPD      Y1, Y15
+	VFMADD231PD  Y14, Y10, Y15
+	VFMADD231PD  Y5, Y9, Y15
+	VFNMADD231PD Y15, Y12, Y5
+	VFNMADD231PD Y15, Y13, Y14
+	VFNMADD231PD Y15, Y11, Y1
+	VMOVUPD      Y1, (AX)
+	VMOVAPD      Y5, Y1
+	VMOVAPD      Y14, Y5
+	VMOVUPD      32(SI), Y14
+	VMOVAPD      Y2, Y15
+	VFMADD231PD  Y14, Y10, Y15
+	VFMADD231PD  Y6, Y9, Y15
+	VFNMADD231PD Y15, Y12, Y6
+	VFNMADD231PD Y15, Y13, Y14
+	VFNMADD231PD Y15, Y11, Y2
+	VMOVUPD      Y2, 32(AX)
+	VMOVAPD      Y6, Y2
+	VMOVAPD      Y14, Y6
+	VMOVUPD      64(SI), Y14
+	VMOVAPD      Y3, Y15
+	VFMADD231PD  Y14, Y10, Y15
+	VFMADD231PD  Y7, Y9, Y15
+	VFNMADD231PD Y15, Y12, Y7
+	VFNMADD231PD Y15, Y13, Y14
+	VFNMADD231PD Y15, Y11, Y3
+	VMOVUPD      Y3, 64(AX)
+	VMOVAPD      Y7, Y3
+	VMOVAPD      Y14, Y7
+	VMASKMOVPD   96(SI), Y0, Y14
+	VMOVAPD      Y4, Y15
+	VFMADD231PD  Y14, Y10, Y15
+	VFMADD231PD  Y8, Y9, Y15
+	VFNMADD231PD Y15, Y12, Y8
+	VFNMADD231PD Y15, Y13, Y14
+	VFNMADD231PD Y15, Y11, Y4
+	VMASKMOVPD   Y4, Y0, 96(AX)
+	VMOVAPD      Y8, Y4
+	VMOVAPD      Y14, Y8
+	ADDQ         CX, AX
+	ADDQ         CX, SI
+	ADDQ         $+40, DX
+	DECQ         BX
+	JNZ          loop252
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMASKMOVPD   Y4, Y0, 96(AX)
+	ADDQ         CX, AX
+	VMOVUPD      Y5, (AX)
+	VMOVUPD      Y6, 32(AX)
+	VMOVUPD      Y7, 64(AX)
+	VMASKMOVPD   Y8, Y0, 96(AX)
+	ADDQ         CX, AX
+	JMP          done238
+
+wider251:
 	SUBQ $+4, DX
 
-done229:
+done238:
 	VZEROUPPER
 	RET
 
@@ -3422,61 +3783,96 @@ TEXT ·rotateChainAVX2(SB), NOSPLIT, $0-64
 	MOVQ stride+24(FP), CX
 	SHLQ $0x03, CX
 	MOVQ cols+32(FP), DX
-	CMPQ DX, $+12
-	JL   done237
+	CMPQ DX, $+16
+	JL   done254
 
-loop236:
+loop253:
 	MOVQ    chain_base+40(FP), BX
 	MOVQ    AX, SI
 	LEAQ    (SI)(CX*1), DI
 	VMOVUPD (SI), Y0
 	VMOVUPD 32(SI), Y1
 	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
 	MOVQ    chain_len+48(FP), R8
 
-loop238:
-	VMOVUPD      (DI), Y3
-	VMOVUPD      32(DI), Y4
-	VMOVUPD      64(DI), Y5
-	VBROADCASTSD (BX), Y6
-	VBROADCASTSD 8(BX), Y7
-	VMULPD       Y3, Y7, Y8
-	VMULPD       Y6, Y3, Y3
-	VFNMADD231PD Y7, Y0, Y3
-	VFMADD213PD  Y8, Y6, Y0
-	VMULPD       Y4, Y7, Y8
-	VMULPD       Y6, Y4, Y4
-	VFNMADD231PD Y7, Y1, Y4
-	VFMADD213PD  Y8, Y6, Y1
-	VMULPD       Y5, Y7, Y8
-	VMULPD       Y6, Y5, Y5
-	VFNMADD231PD Y7, Y2, Y5
-	VFMADD213PD  Y8, Y6, Y2
+loop255:
+	VBROADCASTSD (BX), Y4
+	VBROADCASTSD 8(BX), Y5
+	VMOVUPD      (DI), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y0, Y6
+	VFMADD213PD  Y7, Y4, Y0
 	VMOVUPD      Y0, (SI)
+	VMOVAPD      Y6, Y0
+	VMOVUPD      32(DI), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y1, Y6
+	VFMADD213PD  Y7, Y4, Y1
 	VMOVUPD      Y1, 32(SI)
+	VMOVAPD      Y6, Y1
+	VMOVUPD      64(DI), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y2, Y6
+	VFMADD213PD  Y7, Y4, Y2
 	VMOVUPD      Y2, 64(SI)
-	VMOVAPD      Y3, Y0
-	VMOVAPD      Y4, Y1
-	VMOVAPD      Y5, Y2
+	VMOVAPD      Y6, Y2
+	VMOVUPD      96(DI), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y3, Y6
+	VFMADD213PD  Y7, Y4, Y3
+	VMOVUPD      Y3, 96(SI)
+	VMOVAPD      Y6, Y3
 	ADDQ         CX, SI
 	ADDQ         CX, DI
 	ADDQ         $+16, BX
 	DECQ         R8
-	JNZ          loop238
+	JNZ          loop255
 	VMOVUPD      Y0, (SI)
 	VMOVUPD      Y1, 32(SI)
 	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
 	ADDQ         CX, SI
-	ADDQ         $+96, AX
-	SUBQ         $+12, DX
-	CMPQ         DX, $+12
-	JGE          loop236
+	ADDQ         $+128, AX
+	SUBQ         $+16, DX
+	CMPQ         DX, $+16
+	JGE          loop253
 
-done237:
-	TESTQ      DX, DX
-	JZ         done239
-	CMPQ       DX, $+4
-	JG         wider240
+done254:
+	TESTQ   DX, DX
+	JZ      done256
+	CMPQ    DX, $+4
+	JG      wider257
+	JL      partial258
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	VMOVUPD (AX), Y0
+	MOVQ    chain_len+48(FP), SI
+
+loop259:
+	VBROADCASTSD (DX), Y1
+	VBROADCASTSD 8(DX), Y2
+	VMOVUPD      (BX), Y3
+	VMULPD       Y3, Y2, Y4
+	VMULPD       Y1, Y3, Y3
+	VFNMADD231PD Y2, Y0, Y3
+	VFMADD213PD  Y4, Y1, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y3, Y0
+	ADDQ         CX, AX
+	ADDQ         CX, BX
+	ADDQ         $+16, DX
+	DECQ         SI
+	JNZ          loop259
+	VMOVUPD      Y0, (AX)
+	ADDQ         CX, AX
+	JMP          done256
+
+partial258:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3485,29 +3881,64 @@ done237:
 	VMASKMOVPD (AX), Y0, Y1
 	MOVQ       chain_len+48(FP), SI
 
-loop241:
-	VMASKMOVPD   (BX), Y0, Y2
-	VBROADCASTSD (DX), Y3
-	VBROADCASTSD 8(DX), Y4
-	VMULPD       Y2, Y4, Y5
-	VMULPD       Y3, Y2, Y2
-	VFNMADD231PD Y4, Y1, Y2
-	VFMADD213PD  Y5, Y3, Y1
+loop260:
+	VBROADCASTSD (DX), Y2
+	VBROADCASTSD 8(DX), Y3
+	VMASKMOVPD   (BX), Y0, Y4
+	VMULPD       Y4, Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VFNMADD231PD Y3, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
-	VMOVAPD      Y2, Y1
+	VMOVAPD      Y4, Y1
 	ADDQ         CX, AX
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop241
+	JNZ          loop260
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         CX, AX
-	JMP          done239
+	JMP          done256
 
-wider240:
-	SUBQ       $+4, DX
-	CMPQ       DX, $+4
-	JG         wider242
+wider257:
+	SUBQ    $+4, DX
+	CMPQ    DX, $+4
+	JG      wider261
+	JL      partial262
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	MOVQ    chain_len+48(FP), SI
+
+loop263:
+	VBROADCASTSD (DX), Y2
+	VBROADCASTSD 8(DX), Y3
+	VMOVUPD      (BX), Y4
+	VMULPD       Y4, Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VFNMADD231PD Y3, Y0, Y4
+	VFMADD213PD  Y5, Y2, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y4, Y0
+	VMOVUPD      32(BX), Y4
+	VMULPD       Y4, Y3, Y5
+	VMULPD       Y2, Y4, Y4
+	VFNMADD231PD Y3, Y1, Y4
+	VFMADD213PD  Y5, Y2, Y1
+	VMOVUPD      Y1, 32(AX)
+	VMOVAPD      Y4, Y1
+	ADDQ         CX, AX
+	ADDQ         CX, BX
+	ADDQ         $+16, DX
+	DECQ         SI
+	JNZ          loop263
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	ADDQ         CX, AX
+	JMP          done256
+
+partial262:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3517,37 +3948,81 @@ wider240:
 	VMASKMOVPD 32(AX), Y0, Y2
 	MOVQ       chain_len+48(FP), SI
 
-loop243:
-	VMOVUPD      (BX), Y3
-	VMASKMOVPD   32(BX), Y0, Y4
-	VBROADCASTSD (DX), Y5
-	VBROADCASTSD 8(DX), Y6
-	VMULPD       Y3, Y6, Y7
-	VMULPD       Y5, Y3, Y3
-	VFNMADD231PD Y6, Y1, Y3
-	VFMADD213PD  Y7, Y5, Y1
-	VMULPD       Y4, Y6, Y7
-	VMULPD       Y5, Y4, Y4
-	VFNMADD231PD Y6, Y2, Y4
-	VFMADD213PD  Y7, Y5, Y2
+loop264:
+	VBROADCASTSD (DX), Y3
+	VBROADCASTSD 8(DX), Y4
+	VMOVUPD      (BX), Y5
+	VMULPD       Y5, Y4, Y6
+	VMULPD       Y3, Y5, Y5
+	VFNMADD231PD Y4, Y1, Y5
+	VFMADD213PD  Y6, Y3, Y1
 	VMOVUPD      Y1, (AX)
+	VMOVAPD      Y5, Y1
+	VMASKMOVPD   32(BX), Y0, Y5
+	VMULPD       Y5, Y4, Y6
+	VMULPD       Y3, Y5, Y5
+	VFNMADD231PD Y4, Y2, Y5
+	VFMADD213PD  Y6, Y3, Y2
 	VMASKMOVPD   Y2, Y0, 32(AX)
-	VMOVAPD      Y3, Y1
-	VMOVAPD      Y4, Y2
+	VMOVAPD      Y5, Y2
 	ADDQ         CX, AX
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop243
+	JNZ          loop264
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
-	JMP          done239
+	JMP          done256
 
-wider242:
-	SUBQ       $+4, DX
-	CMPQ       DX, $+4
-	JG         wider244
+wider261:
+	SUBQ    $+4, DX
+	CMPQ    DX, $+4
+	JG      wider265
+	JL      partial266
+	MOVQ    chain_base+40(FP), DX
+	LEAQ    (AX)(CX*1), BX
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	MOVQ    chain_len+48(FP), SI
+
+loop267:
+	VBROADCASTSD (DX), Y3
+	VBROADCASTSD 8(DX), Y4
+	VMOVUPD      (BX), Y5
+	VMULPD       Y5, Y4, Y6
+	VMULPD       Y3, Y5, Y5
+	VFNMADD231PD Y4, Y0, Y5
+	VFMADD213PD  Y6, Y3, Y0
+	VMOVUPD      Y0, (AX)
+	VMOVAPD      Y5, Y0
+	VMOVUPD      32(BX), Y5
+	VMULPD       Y5, Y4, Y6
+	VMULPD       Y3, Y5, Y5
+	VFNMADD231PD Y4, Y1, Y5
+	VFMADD213PD  Y6, Y3, Y1
+	VMOVUPD      Y1, 32(AX)
+	VMOVAPD      Y5, Y1
+	VMOVUPD      64(BX), Y5
+	VMULPD       Y5, Y4, Y6
+	VMULPD       Y3, Y5, Y5
+	VFNMADD231PD Y4, Y2, Y5
+	VFMADD213PD  Y6, Y3, Y2
+	VMOVUPD      Y2, 64(AX)
+	VMOVAPD      Y5, Y2
+	ADDQ         CX, AX
+	ADDQ         CX, BX
+	ADDQ         $+16, DX
+	DECQ         SI
+	JNZ          loop267
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	ADDQ         CX, AX
+	JMP          done256
+
+partial266:
 	NEGQ       DX
 	LEAQ       laneMasks<>+0(SB), BX
 	VMOVUPD    32(BX)(DX*8), Y0
@@ -3558,45 +4033,103 @@ wider242:
 	VMASKMOVPD 64(AX), Y0, Y3
 	MOVQ       chain_len+48(FP), SI
 
-loop245:
-	VMOVUPD      (BX), Y4
-	VMOVUPD      32(BX), Y5
-	VMASKMOVPD   64(BX), Y0, Y6
-	VBROADCASTSD (DX), Y7
-	VBROADCASTSD 8(DX), Y8
-	VMULPD       Y4, Y8, Y9
-	VMULPD       Y7, Y4, Y4
-	VFNMADD231PD Y8, Y1, Y4
-	VFMADD213PD  Y9, Y7, Y1
-	VMULPD       Y5, Y8, Y9
-	VMULPD       Y7, Y5, Y5
-	VFNMADD231PD Y8, Y2, Y5
-	VFMADD213PD  Y9, Y7, Y2
-	VMULPD       Y6, Y8, Y9
-	VMULPD       Y7, Y6, Y6
-	VFNMADD231PD Y8, Y3, Y6
-	VFMADD213PD  Y9, Y7, Y3
+loop268:
+	VBROADCASTSD (DX), Y4
+	VBROADCASTSD 8(DX), Y5
+	VMOVUPD      (BX), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y1, Y6
+	VFMADD213PD  Y7, Y4, Y1
 	VMOVUPD      Y1, (AX)
+	VMOVAPD      Y6, Y1
+	VMOVUPD      32(BX), Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y2, Y6
+	VFMADD213PD  Y7, Y4, Y2
 	VMOVUPD      Y2, 32(AX)
+	VMOVAPD      Y6, Y2
+	VMASKMOVPD   64(BX), Y0, Y6
+	VMULPD       Y6, Y5, Y7
+	VMULPD       Y4, Y6, Y6
+	VFNMADD231PD Y5, Y3, Y6
+	VFMADD213PD  Y7, Y4, Y3
 	VMASKMOVPD   Y3, Y0, 64(AX)
-	VMOVAPD      Y4, Y1
-	VMOVAPD      Y5, Y2
 	VMOVAPD      Y6, Y3
 	ADDQ         CX, AX
 	ADDQ         CX, BX
 	ADDQ         $+16, DX
 	DECQ         SI
-	JNZ          loop245
+	JNZ          loop268
 	VMOVUPD      Y1, (AX)
 	VMOVUPD      Y2, 32(AX)
 	VMASKMOVPD   Y3, Y0, 64(AX)
 	ADDQ         CX, AX
-	JMP          done239
+	JMP          done256
 
-wider244:
+wider265:
+	SUBQ       $+4, DX
+	CMPQ       DX, $+4
+	JG         wider269
+	NEGQ       DX
+	LEAQ       laneMasks<>+0(SB), BX
+	VMOVUPD    32(BX)(DX*8), Y0
+	MOVQ       chain_base+40(FP), DX
+	LEAQ       (AX)(CX*1), BX
+	VMOVUPD    (AX), Y1
+	VMOVUPD    32(AX), Y2
+	VMOVUPD    64(AX), Y3
+	VMASKMOVPD 96(AX), Y0, Y4
+	MOVQ       chain_len+48(FP), SI
+
+loop270:
+	VBROADCASTSD (DX), Y5
+	VBROADCASTSD 8(DX), Y6
+	VMOVUPD      (BX), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       Y5, Y7, Y7
+	VFNMADD231PD Y6, Y1, Y7
+	VFMADD213PD  Y8, Y5, Y1
+	VMOVUPD      Y1, (AX)
+	VMOVAPD      Y7, Y1
+	VMOVUPD      32(BX), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       Y5, Y7, Y7
+	VFNMADD231PD Y6, Y2, Y7
+	VFMADD213PD  Y8, Y5, Y2
+	VMOVUPD      Y2, 32(AX)
+	VMOVAPD      Y7, Y2
+	VMOVUPD      64(BX), Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       Y5, Y7, Y7
+	VFNMADD231PD Y6, Y3, Y7
+	VFMADD213PD  Y8, Y5, Y3
+	VMOVUPD      Y3, 64(AX)
+	VMOVAPD      Y7, Y3
+	VMASKMOVPD   96(BX), Y0, Y7
+	VMULPD       Y7, Y6, Y8
+	VMULPD       Y5, Y7, Y7
+	VFNMADD231PD Y6, Y4, Y7
+	VFMADD213PD  Y8, Y5, Y4
+	VMASKMOVPD   Y4, Y0, 96(AX)
+	VMOVAPD      Y7, Y4
+	ADDQ         CX, AX
+	ADDQ         CX, BX
+	ADDQ         $+16, DX
+	DECQ         SI
+	JNZ          loop270
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMASKMOVPD   Y4, Y0, 96(AX)
+	ADDQ         CX, AX
+	JMP          done256
+
+wider269:
 	SUBQ $+4, DX
 
-done239:
+done256:
 	VZEROUPPER
 	RET
 
@@ -3612,13 +4145,13 @@ TEXT ·copyBlockAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x03, SI
 	MOVQ rows+0(FP), DI
 
-loop246:
+loop271:
 	MOVQ DX, R9
 	XORQ R8, R8
 	CMPQ R9, $+8
-	JL   done248
+	JL   done273
 
-loop247:
+loop272:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	VMOVUPD 32(CX)(R8*8), Y0
@@ -3626,34 +4159,34 @@ loop247:
 	ADDQ    $+8, R8
 	SUBQ    $+8, R9
 	CMPQ    R9, $+8
-	JGE     loop247
+	JGE     loop272
 
-done248:
+done273:
 	CMPQ R9, $+4
-	JL   done250
+	JL   done275
 
-loop249:
+loop274:
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD Y0, (AX)(R8*8)
 	ADDQ    $+4, R8
 	SUBQ    $+4, R9
 	CMPQ    R9, $+4
-	JGE     loop249
+	JGE     loop274
 
-done250:
+done275:
 	TESTQ      R9, R9
-	JZ         done251
+	JZ         done276
 	NEGQ       R9
 	LEAQ       laneMasks<>+0(SB), R10
 	VMOVUPD    32(R10)(R9*8), Y0
 	VMASKMOVPD (CX)(R8*8), Y0, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*8)
 
-done251:
+done276:
 	ADDQ BX, AX
 	ADDQ SI, CX
 	DECQ DI
-	JNZ  loop246
+	JNZ  loop271
 	VZEROUPPER
 	RET
 
@@ -3668,12 +4201,12 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	SUBQ $+4, BX
 
-loop252:
+loop277:
 	MOVQ cols+8(FP), DI
 	XORQ SI, SI
 	SUBQ $+4, DI
 
-loop254:
+loop279:
 	MOVQ       DX, R8
 	IMULQ      CX, R8
 	MOVQ       src_base+48(FP), R9
@@ -3709,21 +4242,21 @@ loop254:
 	VMOVUPD    Y0, (R8)
 	ADDQ       AX, R8
 	CMPQ       SI, DI
-	JE         done255
+	JE         done280
 	ADDQ       $+4, SI
 	CMPQ       SI, DI
 	CMOVQGT    DI, SI
-	JMP        loop254
+	JMP        loop279
 
-done255:
+done280:
 	CMPQ    DX, BX
-	JE      done253
+	JE      done278
 	ADDQ    $+4, DX
 	CMPQ    DX, BX
 	CMOVQGT BX, DX
-	JMP     loop252
+	JMP     loop277
 
-done253:
+done278:
 	VZEROUPPER
 	RET
 
@@ -3737,12 +4270,12 @@ TEXT ·transposePairsAVX2(SB), NOSPLIT, $0-80
 	MOVQ srcStride+72(FP), BX
 	SHLQ $0x03, BX
 	CMPQ rows+0(FP), $+2
-	JNE  tall256
+	JNE  tall281
 	MOVQ cols+8(FP), SI
 	CMPQ SI, $+2
-	JL   done259
+	JL   done284
 
-loop258:
+loop283:
 	VMOVUPD   (CX), X0
 	VMOVUPD   (CX)(BX*1), X1
 	VUNPCKLPD X1, X0, X2
@@ -3753,17 +4286,17 @@ loop258:
 	LEAQ      (AX)(DX*2), AX
 	SUBQ      $+2, SI
 	CMPQ      SI, $+2
-	JGE       loop258
+	JGE       loop283
 
-done259:
-	JMP done257
+done284:
+	JMP done282
 
-tall256:
+tall281:
 	MOVQ rows+0(FP), SI
 	CMPQ SI, $+2
-	JL   done261
+	JL   done286
 
-loop260:
+loop285:
 	VMOVUPD   (CX), X0
 	VMOVUPD   (CX)(BX*1), X1
 	VUNPCKLPD X1, X0, X2
@@ -3774,10 +4307,10 @@ loop260:
 	LEAQ      (CX)(BX*2), CX
 	SUBQ      $+2, SI
 	CMPQ      SI, $+2
-	JGE       loop260
+	JGE       loop285
 
-done261:
-done257:
+done286:
+done282:
 	VZEROUPPER
 	RET
 
@@ -3796,11 +4329,11 @@ TEXT ·gemmRowsAVX2(SB), NOSPLIT, $0-145
 	SHLQ $0x03, DI
 	MOVQ cols+8(FP), R8
 	CMPQ rows+0(FP), $+6
-	JNE  case263
+	JNE  case288
 	CMPQ R8, $+8
-	JL   done265
+	JL   done290
 
-loop264:
+loop289:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -3832,7 +4365,7 @@ loop264:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop266:
+loop291:
 	VMOVUPD      (R10), Y12
 	VMOVUPD      32(R10), Y13
 	VBROADCASTSD (R9), Y14
@@ -3857,10 +4390,10 @@ loop266:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop266
+	JNZ          loop291
 	VBROADCASTSD alpha+24(FP), Y12
 	CMPB         add+144(FP), $0x00
-	JE           overwrite267
+	JE           overwrite292
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y13
 	VFMADD213PD  Y13, Y12, Y0
@@ -3904,9 +4437,9 @@ loop266:
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         DI, R9
-	JMP          done268
+	JMP          done293
 
-overwrite267:
+overwrite292:
 	MOVQ    SI, R9
 	VMULPD  Y12, Y0, Y0
 	VMULPD  Y12, Y1, Y1
@@ -3939,20 +4472,119 @@ overwrite267:
 	VMOVUPD Y11, 32(R9)
 	ADDQ    DI, R9
 
-done268:
+done293:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop264
+	JGE  loop289
 
-done265:
+done290:
 	TESTQ      R8, R8
-	JZ         done269
+	JZ         done294
 	CMPQ       R8, $+4
-	JG         wider270
+	JG         wider295
+	JL         partial296
+	MOVQ       SI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	MOVQ       a_base+32(FP), R8
+	LEAQ       (R8)(AX*2), R9
+	ADDQ       AX, R9
+	MOVQ       depth+16(FP), R10
+
+loop297:
+	VMOVUPD      (DX), Y6
+	VBROADCASTSD (R8), Y7
+	VFMADD231PD  Y6, Y7, Y0
+	VBROADCASTSD (R8)(AX*1), Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VBROADCASTSD (R8)(AX*2), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VBROADCASTSD (R9), Y7
+	VFMADD231PD  Y6, Y7, Y3
+	VBROADCASTSD (R9)(AX*1), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VBROADCASTSD (R9)(AX*2), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         CX, R8
+	ADDQ         CX, R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNZ          loop297
+	VBROADCASTSD alpha+24(FP), Y6
+	CMPB         add+144(FP), $0x00
+	JE           overwrite298
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y7
+	VFMADD213PD  Y7, Y6, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y6, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y6, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y6, Y3
+	VMOVUPD      Y3, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y6, Y4
+	VMOVUPD      Y4, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y6, Y5
+	VMOVUPD      Y5, (AX)
+	ADDQ         DI, AX
+	JMP          done299
+
+overwrite298:
+	MOVQ    SI, AX
+	VMULPD  Y6, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y6, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y6, Y2, Y2
+	VMOVUPD Y2, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y6, Y3, Y3
+	VMOVUPD Y3, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y6, Y4, Y4
+	VMOVUPD Y4, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y6, Y5, Y5
+	VMOVUPD Y5, (AX)
+	ADDQ    DI, AX
+
+done299:
+	JMP done294
+
+partial296:
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -3980,7 +4612,7 @@ done265:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop271:
+loop300:
 	VMASKMOVPD   (DX), Y0, Y7
 	VBROADCASTSD (R8), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -3998,10 +4630,10 @@ loop271:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop271
+	JNZ          loop300
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite272
+	JE           overwrite301
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -4027,9 +4659,9 @@ loop271:
 	VFMADD213PD  Y1, Y7, Y6
 	VMASKMOVPD   Y6, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done273
+	JMP          done302
 
-overwrite272:
+overwrite301:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4050,13 +4682,13 @@ overwrite272:
 	VMASKMOVPD Y6, Y0, (AX)
 	ADDQ       DI, AX
 
-done273:
-	JMP done269
+done302:
+	JMP done294
 
-wider270:
+wider295:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider274
+	JG         wider303
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4090,7 +4722,7 @@ wider270:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop275:
+loop304:
 	VMOVUPD      (DX), Y13
 	VMASKMOVPD   32(DX), Y0, Y14
 	VBROADCASTSD (R8), Y15
@@ -4115,10 +4747,10 @@ loop275:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop275
+	JNZ          loop304
 	VBROADCASTSD alpha+24(FP), Y13
 	CMPB         add+144(FP), $0x00
-	JE           overwrite276
+	JE           overwrite305
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y14
 	VFMADD213PD  Y14, Y13, Y1
@@ -4162,9 +4794,9 @@ loop275:
 	VMOVUPD      Y11, (AX)
 	VMASKMOVPD   Y12, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done277
+	JMP          done306
 
-overwrite276:
+overwrite305:
 	MOVQ       SI, AX
 	VMULPD     Y13, Y1, Y1
 	VMULPD     Y13, Y2, Y2
@@ -4197,22 +4829,22 @@ overwrite276:
 	VMASKMOVPD Y12, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done277:
-	JMP done269
+done306:
+	JMP done294
 
-wider274:
+wider303:
 	SUBQ $+4, R8
 
-done269:
-	JMP done262
+done294:
+	JMP done287
 
-case263:
+case288:
 	CMPQ rows+0(FP), $+5
-	JNE  case278
+	JNE  case307
 	CMPQ R8, $+8
-	JL   done280
+	JL   done309
 
-loop279:
+loop308:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4240,7 +4872,7 @@ loop279:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop281:
+loop310:
 	VMOVUPD      (R10), Y10
 	VMOVUPD      32(R10), Y11
 	VBROADCASTSD (R9), Y12
@@ -4262,10 +4894,10 @@ loop281:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop281
+	JNZ          loop310
 	VBROADCASTSD alpha+24(FP), Y10
 	CMPB         add+144(FP), $0x00
-	JE           overwrite282
+	JE           overwrite311
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y11
 	VFMADD213PD  Y11, Y10, Y0
@@ -4302,9 +4934,9 @@ loop281:
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         DI, R9
-	JMP          done283
+	JMP          done312
 
-overwrite282:
+overwrite311:
 	MOVQ    SI, R9
 	VMULPD  Y10, Y0, Y0
 	VMULPD  Y10, Y1, Y1
@@ -4332,20 +4964,107 @@ overwrite282:
 	VMOVUPD Y9, 32(R9)
 	ADDQ    DI, R9
 
-done283:
+done312:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop279
+	JGE  loop308
 
-done280:
+done309:
 	TESTQ      R8, R8
-	JZ         done284
+	JZ         done313
 	CMPQ       R8, $+4
-	JG         wider285
+	JG         wider314
+	JL         partial315
+	MOVQ       SI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	VXORPD     Y4, Y4, Y4
+	MOVQ       a_base+32(FP), R8
+	LEAQ       (R8)(AX*2), R9
+	ADDQ       AX, R9
+	MOVQ       depth+16(FP), R10
+
+loop316:
+	VMOVUPD      (DX), Y5
+	VBROADCASTSD (R8), Y6
+	VFMADD231PD  Y5, Y6, Y0
+	VBROADCASTSD (R8)(AX*1), Y6
+	VFMADD231PD  Y5, Y6, Y1
+	VBROADCASTSD (R8)(AX*2), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y3
+	VBROADCASTSD (R9)(AX*1), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         CX, R8
+	ADDQ         CX, R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNZ          loop316
+	VBROADCASTSD alpha+24(FP), Y5
+	CMPB         add+144(FP), $0x00
+	JE           overwrite317
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y6
+	VFMADD213PD  Y6, Y5, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y5, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y5, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y5, Y3
+	VMOVUPD      Y3, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y5, Y4
+	VMOVUPD      Y4, (AX)
+	ADDQ         DI, AX
+	JMP          done318
+
+overwrite317:
+	MOVQ    SI, AX
+	VMULPD  Y5, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y5, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y5, Y2, Y2
+	VMOVUPD Y2, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y5, Y3, Y3
+	VMOVUPD Y3, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y5, Y4, Y4
+	VMOVUPD Y4, (AX)
+	ADDQ    DI, AX
+
+done318:
+	JMP done313
+
+partial315:
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4370,7 +5089,7 @@ done280:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop286:
+loop319:
 	VMASKMOVPD   (DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -4386,10 +5105,10 @@ loop286:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop286
+	JNZ          loop319
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite287
+	JE           overwrite320
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y7
 	VFMADD213PD  Y7, Y6, Y1
@@ -4411,9 +5130,9 @@ loop286:
 	VFMADD213PD  Y1, Y6, Y5
 	VMASKMOVPD   Y5, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done288
+	JMP          done321
 
-overwrite287:
+overwrite320:
 	MOVQ       SI, AX
 	VMULPD     Y6, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4431,13 +5150,13 @@ overwrite287:
 	VMASKMOVPD Y5, Y0, (AX)
 	ADDQ       DI, AX
 
-done288:
-	JMP done284
+done321:
+	JMP done313
 
-wider285:
+wider314:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider289
+	JG         wider322
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4467,7 +5186,7 @@ wider285:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop290:
+loop323:
 	VMOVUPD      (DX), Y11
 	VMASKMOVPD   32(DX), Y0, Y12
 	VBROADCASTSD (R8), Y13
@@ -4489,10 +5208,10 @@ loop290:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop290
+	JNZ          loop323
 	VBROADCASTSD alpha+24(FP), Y11
 	CMPB         add+144(FP), $0x00
-	JE           overwrite291
+	JE           overwrite324
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y12
 	VFMADD213PD  Y12, Y11, Y1
@@ -4529,9 +5248,9 @@ loop290:
 	VMOVUPD      Y9, (AX)
 	VMASKMOVPD   Y10, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done292
+	JMP          done325
 
-overwrite291:
+overwrite324:
 	MOVQ       SI, AX
 	VMULPD     Y11, Y1, Y1
 	VMULPD     Y11, Y2, Y2
@@ -4559,22 +5278,22 @@ overwrite291:
 	VMASKMOVPD Y10, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done292:
-	JMP done284
+done325:
+	JMP done313
 
-wider289:
+wider322:
 	SUBQ $+4, R8
 
-done284:
-	JMP done262
+done313:
+	JMP done287
 
-case278:
+case307:
 	CMPQ rows+0(FP), $+4
-	JNE  case293
+	JNE  case326
 	CMPQ R8, $+8
-	JL   done295
+	JL   done328
 
-loop294:
+loop327:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4598,7 +5317,7 @@ loop294:
 	ADDQ       AX, R11
 	MOVQ       depth+16(FP), R12
 
-loop296:
+loop329:
 	VMOVUPD      (R10), Y8
 	VMOVUPD      32(R10), Y9
 	VBROADCASTSD (R9), Y10
@@ -4617,10 +5336,10 @@ loop296:
 	ADDQ         CX, R11
 	ADDQ         BX, R10
 	DECQ         R12
-	JNZ          loop296
+	JNZ          loop329
 	VBROADCASTSD alpha+24(FP), Y8
 	CMPB         add+144(FP), $0x00
-	JE           overwrite297
+	JE           overwrite330
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y9
 	VFMADD213PD  Y9, Y8, Y0
@@ -4650,9 +5369,9 @@ loop296:
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         DI, R9
-	JMP          done298
+	JMP          done331
 
-overwrite297:
+overwrite330:
 	MOVQ    SI, R9
 	VMULPD  Y8, Y0, Y0
 	VMULPD  Y8, Y1, Y1
@@ -4675,20 +5394,95 @@ overwrite297:
 	VMOVUPD Y7, 32(R9)
 	ADDQ    DI, R9
 
-done298:
+done331:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop294
+	JGE  loop327
 
-done295:
+done328:
 	TESTQ      R8, R8
-	JZ         done299
+	JZ         done332
 	CMPQ       R8, $+4
-	JG         wider300
+	JG         wider333
+	JL         partial334
+	MOVQ       SI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	VXORPD     Y3, Y3, Y3
+	MOVQ       a_base+32(FP), R8
+	LEAQ       (R8)(AX*2), R9
+	ADDQ       AX, R9
+	MOVQ       depth+16(FP), R10
+
+loop335:
+	VMOVUPD      (DX), Y4
+	VBROADCASTSD (R8), Y5
+	VFMADD231PD  Y4, Y5, Y0
+	VBROADCASTSD (R8)(AX*1), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD (R8)(AX*2), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         CX, R8
+	ADDQ         CX, R9
+	ADDQ         BX, DX
+	DECQ         R10
+	JNZ          loop335
+	VBROADCASTSD alpha+24(FP), Y4
+	CMPB         add+144(FP), $0x00
+	JE           overwrite336
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y5
+	VFMADD213PD  Y5, Y4, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y4, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y4, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y4, Y3
+	VMOVUPD      Y3, (AX)
+	ADDQ         DI, AX
+	JMP          done337
+
+overwrite336:
+	MOVQ    SI, AX
+	VMULPD  Y4, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y4, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y4, Y2, Y2
+	VMOVUPD Y2, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y4, Y3, Y3
+	VMOVUPD Y3, (AX)
+	ADDQ    DI, AX
+
+done337:
+	JMP done332
+
+partial334:
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4710,7 +5504,7 @@ done295:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop301:
+loop338:
 	VMASKMOVPD   (DX), Y0, Y5
 	VBROADCASTSD (R8), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -4724,10 +5518,10 @@ loop301:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop301
+	JNZ          loop338
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite302
+	JE           overwrite339
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -4745,9 +5539,9 @@ loop301:
 	VFMADD213PD  Y1, Y5, Y4
 	VMASKMOVPD   Y4, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done303
+	JMP          done340
 
-overwrite302:
+overwrite339:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -4762,13 +5556,13 @@ overwrite302:
 	VMASKMOVPD Y4, Y0, (AX)
 	ADDQ       DI, AX
 
-done303:
-	JMP done299
+done340:
+	JMP done332
 
-wider300:
+wider333:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider304
+	JG         wider341
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4794,7 +5588,7 @@ wider300:
 	ADDQ       AX, R9
 	MOVQ       depth+16(FP), R10
 
-loop305:
+loop342:
 	VMOVUPD      (DX), Y9
 	VMASKMOVPD   32(DX), Y0, Y10
 	VBROADCASTSD (R8), Y11
@@ -4813,10 +5607,10 @@ loop305:
 	ADDQ         CX, R9
 	ADDQ         BX, DX
 	DECQ         R10
-	JNZ          loop305
+	JNZ          loop342
 	VBROADCASTSD alpha+24(FP), Y9
 	CMPB         add+144(FP), $0x00
-	JE           overwrite306
+	JE           overwrite343
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y10
 	VFMADD213PD  Y10, Y9, Y1
@@ -4846,9 +5640,9 @@ loop305:
 	VMOVUPD      Y7, (AX)
 	VMASKMOVPD   Y8, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done307
+	JMP          done344
 
-overwrite306:
+overwrite343:
 	MOVQ       SI, AX
 	VMULPD     Y9, Y1, Y1
 	VMULPD     Y9, Y2, Y2
@@ -4871,22 +5665,22 @@ overwrite306:
 	VMASKMOVPD Y8, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done307:
-	JMP done299
+done344:
+	JMP done332
 
-wider304:
+wider341:
 	SUBQ $+4, R8
 
-done299:
-	JMP done262
+done332:
+	JMP done287
 
-case293:
+case326:
 	CMPQ rows+0(FP), $+3
-	JNE  case308
+	JNE  case345
 	CMPQ R8, $+8
-	JL   done310
+	JL   done347
 
-loop309:
+loop346:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -4904,7 +5698,7 @@ loop309:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop311:
+loop348:
 	VMOVUPD      (R10), Y6
 	VMOVUPD      32(R10), Y7
 	VBROADCASTSD (R9), Y8
@@ -4919,10 +5713,10 @@ loop311:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop311
+	JNZ          loop348
 	VBROADCASTSD alpha+24(FP), Y6
 	CMPB         add+144(FP), $0x00
-	JE           overwrite312
+	JE           overwrite349
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y7
 	VFMADD213PD  Y7, Y6, Y0
@@ -4945,9 +5739,9 @@ loop311:
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         DI, R9
-	JMP          done313
+	JMP          done350
 
-overwrite312:
+overwrite349:
 	MOVQ    SI, R9
 	VMULPD  Y6, Y0, Y0
 	VMULPD  Y6, Y1, Y1
@@ -4965,20 +5759,80 @@ overwrite312:
 	VMOVUPD Y5, 32(R9)
 	ADDQ    DI, R9
 
-done313:
+done350:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop309
+	JGE  loop346
 
-done310:
+done347:
 	TESTQ      R8, R8
-	JZ         done314
+	JZ         done351
 	CMPQ       R8, $+4
-	JG         wider315
+	JG         wider352
+	JL         partial353
+	MOVQ       SI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	VXORPD     Y2, Y2, Y2
+	MOVQ       a_base+32(FP), R8
+	MOVQ       depth+16(FP), R9
+
+loop354:
+	VMOVUPD      (DX), Y3
+	VBROADCASTSD (R8), Y4
+	VFMADD231PD  Y3, Y4, Y0
+	VBROADCASTSD (R8)(AX*1), Y4
+	VFMADD231PD  Y3, Y4, Y1
+	VBROADCASTSD (R8)(AX*2), Y4
+	VFMADD231PD  Y3, Y4, Y2
+	ADDQ         CX, R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNZ          loop354
+	VBROADCASTSD alpha+24(FP), Y3
+	CMPB         add+144(FP), $0x00
+	JE           overwrite355
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y4
+	VFMADD213PD  Y4, Y3, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y3, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y3, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         DI, AX
+	JMP          done356
+
+overwrite355:
+	MOVQ    SI, AX
+	VMULPD  Y3, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y3, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y3, Y2, Y2
+	VMOVUPD Y2, (AX)
+	ADDQ    DI, AX
+
+done356:
+	JMP done351
+
+partial353:
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -4995,7 +5849,7 @@ done310:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop316:
+loop357:
 	VMASKMOVPD   (DX), Y0, Y4
 	VBROADCASTSD (R8), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -5006,10 +5860,10 @@ loop316:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop316
+	JNZ          loop357
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite317
+	JE           overwrite358
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y5
 	VFMADD213PD  Y5, Y4, Y1
@@ -5023,9 +5877,9 @@ loop316:
 	VFMADD213PD  Y1, Y4, Y3
 	VMASKMOVPD   Y3, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done318
+	JMP          done359
 
-overwrite317:
+overwrite358:
 	MOVQ       SI, AX
 	VMULPD     Y4, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -5037,13 +5891,13 @@ overwrite317:
 	VMASKMOVPD Y3, Y0, (AX)
 	ADDQ       DI, AX
 
-done318:
-	JMP done314
+done359:
+	JMP done351
 
-wider315:
+wider352:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider319
+	JG         wider360
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -5063,7 +5917,7 @@ wider315:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop320:
+loop361:
 	VMOVUPD      (DX), Y7
 	VMASKMOVPD   32(DX), Y0, Y8
 	VBROADCASTSD (R8), Y9
@@ -5078,10 +5932,10 @@ loop320:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop320
+	JNZ          loop361
 	VBROADCASTSD alpha+24(FP), Y7
 	CMPB         add+144(FP), $0x00
-	JE           overwrite321
+	JE           overwrite362
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y8
 	VFMADD213PD  Y8, Y7, Y1
@@ -5104,9 +5958,9 @@ loop320:
 	VMOVUPD      Y5, (AX)
 	VMASKMOVPD   Y6, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done322
+	JMP          done363
 
-overwrite321:
+overwrite362:
 	MOVQ       SI, AX
 	VMULPD     Y7, Y1, Y1
 	VMULPD     Y7, Y2, Y2
@@ -5124,22 +5978,22 @@ overwrite321:
 	VMASKMOVPD Y6, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done322:
-	JMP done314
+done363:
+	JMP done351
 
-wider319:
+wider360:
 	SUBQ $+4, R8
 
-done314:
-	JMP done262
+done351:
+	JMP done287
 
-case308:
+case345:
 	CMPQ rows+0(FP), $+2
-	JNE  case323
+	JNE  case364
 	CMPQ R8, $+8
-	JL   done325
+	JL   done366
 
-loop324:
+loop365:
 	MOVQ       SI, R9
 	PREFETCHT0 (R9)
 	ADDQ       DI, R9
@@ -5153,7 +6007,7 @@ loop324:
 	MOVQ       DX, R10
 	MOVQ       depth+16(FP), R11
 
-loop326:
+loop367:
 	VMOVUPD      (R10), Y4
 	VMOVUPD      32(R10), Y5
 	VBROADCASTSD (R9), Y6
@@ -5165,10 +6019,10 @@ loop326:
 	ADDQ         CX, R9
 	ADDQ         BX, R10
 	DECQ         R11
-	JNZ          loop326
+	JNZ          loop367
 	VBROADCASTSD alpha+24(FP), Y4
 	CMPB         add+144(FP), $0x00
-	JE           overwrite327
+	JE           overwrite368
 	MOVQ         SI, R9
 	VMOVUPD      (R9), Y5
 	VFMADD213PD  Y5, Y4, Y0
@@ -5184,9 +6038,9 @@ loop326:
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         DI, R9
-	JMP          done328
+	JMP          done369
 
-overwrite327:
+overwrite368:
 	MOVQ    SI, R9
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y4, Y1, Y1
@@ -5199,20 +6053,68 @@ overwrite327:
 	VMOVUPD Y3, 32(R9)
 	ADDQ    DI, R9
 
-done328:
+done369:
 	MOVQ bPanel+104(FP), R9
 	SHLQ $0x03, R9
 	ADDQ R9, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop324
+	JGE  loop365
 
-done325:
+done366:
 	TESTQ      R8, R8
-	JZ         done329
+	JZ         done370
 	CMPQ       R8, $+4
-	JG         wider330
+	JG         wider371
+	JL         partial372
+	MOVQ       SI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	PREFETCHT0 (R8)
+	ADDQ       DI, R8
+	VXORPD     Y0, Y0, Y0
+	VXORPD     Y1, Y1, Y1
+	MOVQ       a_base+32(FP), R8
+	MOVQ       depth+16(FP), R9
+
+loop373:
+	VMOVUPD      (DX), Y2
+	VBROADCASTSD (R8), Y3
+	VFMADD231PD  Y2, Y3, Y0
+	VBROADCASTSD (R8)(AX*1), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         CX, R8
+	ADDQ         BX, DX
+	DECQ         R9
+	JNZ          loop373
+	VBROADCASTSD alpha+24(FP), Y2
+	CMPB         add+144(FP), $0x00
+	JE           overwrite374
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y3
+	VFMADD213PD  Y3, Y2, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	VMOVUPD      (AX), Y0
+	VFMADD213PD  Y0, Y2, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         DI, AX
+	JMP          done375
+
+overwrite374:
+	MOVQ    SI, AX
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, (AX)
+	ADDQ    DI, AX
+
+done375:
+	JMP done370
+
+partial372:
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -5226,7 +6128,7 @@ done325:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop331:
+loop376:
 	VMASKMOVPD   (DX), Y0, Y3
 	VBROADCASTSD (R8), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -5235,10 +6137,10 @@ loop331:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop331
+	JNZ          loop376
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite332
+	JE           overwrite377
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -5248,9 +6150,9 @@ loop331:
 	VFMADD213PD  Y1, Y3, Y2
 	VMASKMOVPD   Y2, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done333
+	JMP          done378
 
-overwrite332:
+overwrite377:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
@@ -5259,13 +6161,13 @@ overwrite332:
 	VMASKMOVPD Y2, Y0, (AX)
 	ADDQ       DI, AX
 
-done333:
-	JMP done329
+done378:
+	JMP done370
 
-wider330:
+wider371:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider334
+	JG         wider379
 	NEGQ       R8
 	LEAQ       laneMasks<>+0(SB), R9
 	VMOVUPD    32(R9)(R8*8), Y0
@@ -5281,7 +6183,7 @@ wider330:
 	MOVQ       a_base+32(FP), R8
 	MOVQ       depth+16(FP), R9
 
-loop335:
+loop380:
 	VMOVUPD      (DX), Y5
 	VMASKMOVPD   32(DX), Y0, Y6
 	VBROADCASTSD (R8), Y7
@@ -5293,10 +6195,10 @@ loop335:
 	ADDQ         CX, R8
 	ADDQ         BX, DX
 	DECQ         R9
-	JNZ          loop335
+	JNZ          loop380
 	VBROADCASTSD alpha+24(FP), Y5
 	CMPB         add+144(FP), $0x00
-	JE           overwrite336
+	JE           overwrite381
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y6
 	VFMADD213PD  Y6, Y5, Y1
@@ -5312,9 +6214,9 @@ loop335:
 	VMOVUPD      Y3, (AX)
 	VMASKMOVPD   Y4, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done337
+	JMP          done382
 
-overwrite336:
+overwrite381:
 	MOVQ       SI, AX
 	VMULPD     Y5, Y1, Y1
 	VMULPD     Y5, Y2, Y2
@@ -5327,20 +6229,20 @@ overwrite336:
 	VMASKMOVPD Y4, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done337:
-	JMP done329
+done382:
+	JMP done370
 
-wider334:
+wider379:
 	SUBQ $+4, R8
 
-done329:
-	JMP done262
+done370:
+	JMP done287
 
-case323:
+case364:
 	CMPQ R8, $+8
-	JL   done339
+	JL   done384
 
-loop338:
+loop383:
 	MOVQ       SI, AX
 	PREFETCHT0 (AX)
 	ADDQ       DI, AX
@@ -5350,7 +6252,7 @@ loop338:
 	MOVQ       DX, R9
 	MOVQ       depth+16(FP), R10
 
-loop340:
+loop385:
 	VMOVUPD      (R9), Y2
 	VMOVUPD      32(R9), Y3
 	VBROADCASTSD (AX), Y4
@@ -5359,10 +6261,10 @@ loop340:
 	ADDQ         CX, AX
 	ADDQ         BX, R9
 	DECQ         R10
-	JNZ          loop340
+	JNZ          loop385
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite341
+	JE           overwrite386
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y3
 	VFMADD213PD  Y3, Y2, Y0
@@ -5371,9 +6273,9 @@ loop340:
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	ADDQ         DI, AX
-	JMP          done342
+	JMP          done387
 
-overwrite341:
+overwrite386:
 	MOVQ    SI, AX
 	VMULPD  Y2, Y0, Y0
 	VMULPD  Y2, Y1, Y1
@@ -5381,20 +6283,56 @@ overwrite341:
 	VMOVUPD Y1, 32(AX)
 	ADDQ    DI, AX
 
-done342:
+done387:
 	MOVQ bPanel+104(FP), AX
 	SHLQ $0x03, AX
 	ADDQ AX, DX
 	ADDQ $+64, SI
 	SUBQ $+8, R8
 	CMPQ R8, $+8
-	JGE  loop338
+	JGE  loop383
 
-done339:
+done384:
 	TESTQ      R8, R8
-	JZ         done343
+	JZ         done388
 	CMPQ       R8, $+4
-	JG         wider344
+	JG         wider389
+	JL         partial390
+	MOVQ       SI, AX
+	PREFETCHT0 (AX)
+	ADDQ       DI, AX
+	VXORPD     Y0, Y0, Y0
+	MOVQ       a_base+32(FP), AX
+	MOVQ       depth+16(FP), R8
+
+loop391:
+	VMOVUPD      (DX), Y1
+	VBROADCASTSD (AX), Y2
+	VFMADD231PD  Y1, Y2, Y0
+	ADDQ         CX, AX
+	ADDQ         BX, DX
+	DECQ         R8
+	JNZ          loop391
+	VBROADCASTSD alpha+24(FP), Y1
+	CMPB         add+144(FP), $0x00
+	JE           overwrite392
+	MOVQ         SI, AX
+	VMOVUPD      (AX), Y2
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVUPD      Y0, (AX)
+	ADDQ         DI, AX
+	JMP          done393
+
+overwrite392:
+	MOVQ    SI, AX
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    DI, AX
+
+done393:
+	JMP done388
+
+partial390:
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -5406,37 +6344,37 @@ done339:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop345:
+loop394:
 	VMASKMOVPD   (DX), Y0, Y2
 	VBROADCASTSD (AX), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop345
+	JNZ          loop394
 	VBROADCASTSD alpha+24(FP), Y2
 	CMPB         add+144(FP), $0x00
-	JE           overwrite346
+	JE           overwrite395
 	MOVQ         SI, AX
 	VMASKMOVPD   (AX), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (AX)
 	ADDQ         DI, AX
-	JMP          done347
+	JMP          done396
 
-overwrite346:
+overwrite395:
 	MOVQ       SI, AX
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)
 	ADDQ       DI, AX
 
-done347:
-	JMP done343
+done396:
+	JMP done388
 
-wider344:
+wider389:
 	SUBQ       $+4, R8
 	CMPQ       R8, $+4
-	JG         wider348
+	JG         wider397
 	MOVQ       R8, AX
 	NEGQ       AX
 	LEAQ       laneMasks<>+0(SB), R8
@@ -5449,7 +6387,7 @@ wider344:
 	MOVQ       a_base+32(FP), AX
 	MOVQ       depth+16(FP), R8
 
-loop349:
+loop398:
 	VMOVUPD      (DX), Y3
 	VMASKMOVPD   32(DX), Y0, Y4
 	VBROADCASTSD (AX), Y5
@@ -5458,10 +6396,10 @@ loop349:
 	ADDQ         CX, AX
 	ADDQ         BX, DX
 	DECQ         R8
-	JNZ          loop349
+	JNZ          loop398
 	VBROADCASTSD alpha+24(FP), Y3
 	CMPB         add+144(FP), $0x00
-	JE           overwrite350
+	JE           overwrite399
 	MOVQ         SI, AX
 	VMOVUPD      (AX), Y4
 	VFMADD213PD  Y4, Y3, Y1
@@ -5470,9 +6408,9 @@ loop349:
 	VMOVUPD      Y1, (AX)
 	VMASKMOVPD   Y2, Y0, 32(AX)
 	ADDQ         DI, AX
-	JMP          done351
+	JMP          done400
 
-overwrite350:
+overwrite399:
 	MOVQ       SI, AX
 	VMULPD     Y3, Y1, Y1
 	VMULPD     Y3, Y2, Y2
@@ -5480,13 +6418,13 @@ overwrite350:
 	VMASKMOVPD Y2, Y0, 32(AX)
 	ADDQ       DI, AX
 
-done351:
-	JMP done343
+done400:
+	JMP done388
 
-wider348:
+wider397:
 	SUBQ $+4, R8
 
-done343:
-done262:
+done388:
+done287:
 	VZEROUPPER
 	RET

@@ -107,6 +107,13 @@ func (s *isa) strips(cols gp, vectors int, body func(strip), advance func()) {
 		s.CMPQ(cols, I32(s.lanes))
 		s.JG(wider)
 		st := make(strip, width)
+		if !s.wide() && width < vectors { // AVX2's masked stores are slow, so a whole vector does without
+			partial := s.label("partial")
+			s.JL(partial)
+			body(st)
+			s.JMP(done)
+			s.place(partial)
+		}
 		st[width-1] = s.firstLanes(cols)
 		body(st)
 		s.JMP(done)

@@ -96,36 +96,31 @@ func (s *isa) mixCols() {
 	})
 }
 
-// reflect applies a reflector of order 3 to the rows x[0], x[1] and x[2] of a strip.
-func (s *isa) reflect(field func(int) vec, x [3][]vec) {
-	var sums []vec
-	for _, x0 := range x[0] {
-		sums = append(sums, s.clone(x0))
-	}
-	for _, i := range []int{2, 1} {
-		v := field(v1 + i - 1)
-		for j, sum := range sums {
-			s.VFMADD231PD(x[i][j], v, sum)
-		}
-	}
+// reflect applies a reflector of order 3 to one vector of each of three rows.
+func (s *isa) reflect(fields, x []vec) {
+	sum := s.clone(x[0])
+	s.VFMADD231PD(x[2], fields[v2], sum)
+	s.VFMADD231PD(x[1], fields[v1], sum)
 	for _, i := range []int{1, 2, 0} { // row 0 last: the next reflector of a chain does not wait for it
-		t := field(t0 + i)
-		for j, sum := range sums {
-			s.VFNMADD231PD(sum, t, x[i][j])
-		}
+		s.VFNMADD231PD(sum, fields[t0+i], x[i])
 	}
+}
+
+// broadcastEach spreads each of the first count entries at base over a vector.
+func (s *isa) broadcastEach(base gp, count int) (vs []vec) {
+	for j := range count {
+		vs = append(vs, s.broadcast(entry(base, j)))
+	}
+	return vs
 }
 
 func (s *isa) bulgeStep() {
 	stride, r := s.strideArg("stride"), s.intArg("r")
-	var fields []vec
-	for f := range reflectorFields {
-		fields = append(fields, s.broadcast(entry(r, f)))
-	}
+	fields := s.broadcastEach(r, reflectorFields)
 	rows := s.rowPointers(s.baseArg("left"), stride, 3)
 	s.along(s.intArg("cols"), 1, func(c cursor) {
 		x := s.loadRows(rows, c)
-		s.reflect(func(f int) vec { return fields[f] }, [3][]vec{x[:1], x[1:2], x[2:]})
+		s.reflect(fields, x)
 		for i, row := range rows {
 			s.store(x[i], c.in(row), c.mask)
 		}
@@ -145,49 +140,51 @@ func (s *isa) bulgeStep() {
 }
 
 // chain rolls a window of order rows down each strip. Every link loads one
-// row, transforms the window by step, and stores one row.
-func (s *isa) chain(order, linkFields int, step func(field func(int) vec, window [][]vec)) {
+// row, transforms the window by step, and stores one row. A link waits for the
+// one before, so only a wide strip keeps the multipliers busy. Finishing one
+// vector before the next leaves the most registers for that.
+func (s *isa) chain(order, linkFields int, step func(fields, x []vec)) {
 	a, stride := s.baseArg("a"), s.strideArg("stride")
-	s.stripsOf(a, s.intArg("cols"), s.choose(3, 6), func(st strip) {
+	s.stripsOf(a, s.intArg("cols"), s.choose(4, 6), func(st strip) {
 		link, rows := s.baseArg("chain"), s.rowPointers(s.copyOf(a), stride, order)
 		top, bottom := rows[0], rows[order-1]
-		window := make([][]vec, order)
-		for i := range order - 1 {
+		window := make([][]vec, order-1)
+		for i := range window {
 			window[i] = s.loadStrip(rows[i], st)
 		}
 		s.repeat(s.lenArg("chain"), func() {
-			window[order-1] = s.loadStrip(bottom, st)
-			step(func(f int) vec { return s.broadcast(entry(link, f)) }, window)
-			s.storeStrip(window[0], top, st)
-			for i := range order - 1 {
-				for j := range st {
-					s.VMOVAPD(window[i+1][j], window[i][j])
+			fields := s.broadcastEach(link, linkFields)
+			for j, m := range st {
+				var x []vec
+				for _, row := range window {
+					x = append(x, row[j])
+				}
+				x = append(x, s.load(s.vector(bottom, j), m))
+				step(fields, x)
+				s.store(x[0], s.vector(top, j), m)
+				for i := range window {
+					s.VMOVAPD(x[i+1], x[i])
 				}
 			}
 			s.ADDQ(stride, top)
 			s.ADDQ(stride, bottom)
 			s.ADDQ(I8(8*linkFields), link)
 		})
-		for i := range order - 1 {
-			s.storeStrip(window[i], top, st)
+		for _, row := range window {
+			s.storeStrip(row, top, st)
 			s.ADDQ(stride, top)
 		}
 	})
 }
 
-func (s *isa) reflectChain() {
-	s.chain(3, reflectorFields, func(field func(int) vec, x [][]vec) { s.reflect(field, [3][]vec(x)) })
-}
+func (s *isa) reflectChain() { s.chain(3, reflectorFields, s.reflect) }
 
 func (s *isa) rotateChain() {
-	s.chain(2, 2, func(field func(int) vec, x [][]vec) {
-		cos, sin := field(0), field(1)
-		for j, upper := range x[0] {
-			lower := x[1][j]
-			sinLower := s.product(lower, sin)
-			s.VMULPD(cos, lower, lower)
-			s.VFNMADD231PD(sin, upper, lower)
-			s.VFMADD213PD(sinLower, cos, upper)
-		}
+	s.chain(2, 2, func(fields, x []vec) {
+		cos, sin, upper, lower := fields[0], fields[1], x[0], x[1]
+		sinLower := s.product(lower, sin)
+		s.VMULPD(cos, lower, lower)
+		s.VFNMADD231PD(sin, upper, lower)
+		s.VFMADD213PD(sinLower, cos, upper)
 	})
 }
