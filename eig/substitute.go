@@ -45,10 +45,8 @@ func (s *substitution) run(job *work.Job) {
 func (s substitution) solvePanels(job *work.Job) {
 	n := s.T.Rows
 	job.Report([...]string{right: "right eigenvectors", left: "left eigenvectors"}[s.side], 0, n)
-	size := job.VectorPanel
-	if n < 4*size {
-		size /= 2
-	}
+	// Each panel reads T and Z once, but there must be enough to share out.
+	size := min(max(n/64*8, job.VectorPanel/2), 3*job.VectorPanel)
 	job.Ranges(n, size, func(job *work.Job, lo, hi int) {
 		s.solvePanel(job, s.blockStart(n-hi), s.blockStart(n-lo)) // the longest first
 	})
@@ -78,7 +76,7 @@ func (s *substitution) solvePanel(job *work.Job, lo, hi int) {
 	defer job.Release(job.Mark())
 	p := panel{x: job.Matrix(hi, hi-lo), lo: lo, values: work.Scratch[complex128](job, hi-lo), largest: job.Buffer(hi - lo)}
 	for end := hi; end > 0 && job.Err() == nil; {
-		top := s.blockStart(max(0, end-job.VectorTile))
+		top := s.blockStart(max(0, end-max(job.VectorTile, (hi-lo)/4)))
 		if end < hi {
 			gemm.Mul(job, dense.Rows(p.x, top, end), gemm.N(s.T.View(top, end, end-top, hi-end)), gemm.N(dense.Rows(p.x, end, hi)))
 		}

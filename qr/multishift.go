@@ -35,9 +35,10 @@ func newMultishift(job *work.Job, w Working) multishift {
 }
 
 // shiftCount returns the number of shifts for a sweep over n rows, and
-// windowOrder the size of its window. The time changes by under 5% if either is a third larger or smaller.
+// windowOrder the size of its window. A larger window saves sweeps, but one
+// worker must take it to Schur form alone.
 func shiftCount(n int) int  { return 2 * int(0.75*math.Sqrt(float64(n))) }
-func windowOrder(n int) int { return max(3, shiftCount(n)*4/3) }
+func windowOrder(n int) int { return max(3, int(0.56*math.Pow(float64(n), 0.75))) }
 func maxWindow(n int) int   { return 2 * windowOrder(n) }
 
 // suitsMultishift also takes a small block of a large matrix, as one window.
@@ -55,7 +56,7 @@ func (it *iteration) multishiftStep(lo int) error {
 		order = min(active-1, windowOrder(active)*min(2, 1+it.stalled/4))
 	}
 	shifts, deflated, err := it.deflateEarly(lo, order)
-	if err != nil || 3*deflated > order || it.hi-lo <= it.job.MultishiftOrder {
+	if err != nil || 6*deflated > order || it.hi-lo <= it.job.MultishiftOrder {
 		return err
 	}
 	it.sweep(lo, it.pairShifts(lo, shifts))

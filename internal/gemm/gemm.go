@@ -1,6 +1,6 @@
 // Package gemm multiplies matrices.
 //
-// B is cut into blocks that fill about half of the second-level cache, and
+// B is cut into blocks that fit in the second-level cache, and
 // packed so that the kernel reads them in order. A needs no packing: the
 // kernel takes six of its rows at a time, in either orientation, and they stay
 // in the first-level cache while it crosses the block.
@@ -17,7 +17,7 @@ import (
 
 const (
 	blockDepth   = 256
-	blockPanels  = 8  // panels of B in a block
+	blockColumns = 192
 	packingRows  = 64 // with fewer rows of A, packing B costs more than it saves
 	rowsPerCheck = 6 * 256
 )
@@ -118,7 +118,7 @@ func (p product) share(job *work.Job) {
 func (p product) blocks(job *work.Job) {
 	m, n, k, width := p.c.Rows, p.c.Cols, p.a.cols, kernel.PanelWidth()
 	depth := evenPiece(k, blockDepth, 1)
-	cols := evenPiece(n, blockPanels*width*blockDepth/max(depth, blockDepth/4), width)
+	cols := evenPiece(n, blockColumns*blockDepth/max(depth, blockDepth/4), width)
 	var packed []float64
 	if p.b.colStep != 1 || m > packingRows && p.b.rowStep > 2*width {
 		defer job.Release(job.Mark())

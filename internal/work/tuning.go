@@ -16,8 +16,8 @@ type Tuning struct {
 	// and chases at most TrainBulges bulges together.
 	MultishiftOrder, TrainBulges int
 
-	// Back-substitution finds VectorPanel eigenvectors at a time, in tiles of
-	// VectorTile rows.
+	// Back-substitution finds about VectorPanel eigenvectors at a time, in tiles
+	// of VectorTile rows or more.
 	VectorPanel, VectorTile int
 
 	// Jacobi sweeps pair blocks of JacobiBlock rows, and start from the Gram
@@ -27,8 +27,8 @@ type Tuning struct {
 
 var defaultTuning = Tuning{
 	ParallelWork: 4e5,
-	Panel:        32, BlockedOrder: 128,
-	MultishiftOrder: 130, TrainBulges: 12,
+	Panel:        24, BlockedOrder: 64,
+	MultishiftOrder: 90, TrainBulges: 12,
 	VectorPanel: 64, VectorTile: 24,
 	JacobiBlock: 24, WarmStartOrder: 6,
 }
