@@ -117,7 +117,7 @@ func (a *arnoldi) examine(job *work.Job) error {
 	for _, value := range values[wanted:] {
 		a.runnerUp = max(a.runnerUp, cmplx.Abs(value))
 	}
-	if sorted && residual <= a.target && (wanted >= a.plan.K || a.plan.ClearBelowFloor(a.runnerUp, coupling)) {
+	if sorted && residual <= a.target && (wanted >= a.plan.K || a.plan.ClearBelowFloor(wanted, a.runnerUp, coupling)) {
 		a.done, a.t, a.weights = true, schur.T.View(0, 0, wanted, wanted).Clone(), dense.Rows(schur.Zt, 0, wanted).Clone()
 		return nil
 	}

@@ -58,7 +58,7 @@ func (f *fitter) fitDirectly(rank int, power float64) (s state, ok bool, err err
 	clear(f.fill)
 	// By this many steps, any component that could pass has converged.
 	steps := 5 + int(math.Log(math.Sqrt(float64(f.n))/f.roughTolerance())/math.Log(1.4))
-	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), MaxProducts: steps * rank}
+	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), MaxProducts: steps}
 	rough, err := f.eigenpairs(f.plan(f.operator(), rank, opts))
 	if errors.Is(err, matrix.ErrNoConvergence) {
 		return state{}, false, nil
@@ -118,8 +118,9 @@ func (f *fitter) solveWithoutEcho(r *residual, from eigenpairs, want searchPlan)
 	defer f.job.Release(f.job.Mark())
 	copy(f.fill, r.fill)
 	op := f.withoutEcho(r.echo)
-	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), Floor: max(want.floor, math.SmallestNonzeroFloat64), MaxProducts: patience * want.count}
-	right, left := op.guesses(f.job, from)
+	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), Floor: max(want.floor, math.SmallestNonzeroFloat64), MaxProducts: patience}
+	// The rest of the block starts at random, so that new values can emerge.
+	right, left := op.guesses(f.job, from, widestBlock-min(want.count-from.rank(), widestBlock/2))
 	opts.Start = right
 	plan := f.plan(&krylov.Scaled{Operator: op}, want.count, opts)
 	plan.LeftStart, plan.Residual = left, want.residual

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/eigenci/eigenci/internal/dense"
+	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
@@ -81,12 +82,12 @@ func (m *Model) Covariance(ctx context.Context, l int, forms matrix.Dense) (matr
 	}
 	a, exps := normalized(job, forms)
 	b, images := m.covariances(job, c, a)
-	dense.Dots(joint, b, images)
+	gemm.Mul(job, joint, gemm.N(b), gemm.T(images))
 	along := c.alongErrors(a)
 	for i := range a.Rows {
 		joint.Set(i, i, joint.At(i, i)+c.formFloor(a.Row(i)))
 		for j := range i + 1 {
-			value := math.Ldexp(joint.At(i, j)+along[i]*along[j], exps[i]+exps[j])
+			value := math.Ldexp((joint.At(i, j)+joint.At(j, i))/2+along[i]*along[j], exps[i]+exps[j])
 			joint.Set(i, j, value)
 			joint.Set(j, i, value)
 		}

@@ -66,17 +66,20 @@ func (e echoless) Multiply(job *work.Job, direct, transposed krylov.Request) {
 	})
 }
 
-// guesses extends the vectors of an earlier solution, of either length, to guesses for this operator.
-func (e echoless) guesses(job *work.Job, from eigenpairs) (right, left matrix.Dense) {
-	right, left = job.Matrix(from.rank(), 2*e.n), job.Matrix(from.rank(), 2*e.n)
+// guesses extends the vectors of an earlier solution, of either length, to
+// guesses for this operator. If there are too many, each is the sum of several.
+func (e echoless) guesses(job *work.Job, from eigenpairs, most int) (right, left matrix.Dense) {
+	count, fed := min(from.rank(), most), job.Buffer(e.n)
+	right, left = job.Matrix(count, 2*e.n), job.Matrix(count, 2*e.n)
 	for k, value := range from.values {
-		u, w := right.Row(k), left.Row(k)
-		copy(u[:e.n], from.u.Row(k))
-		copy(w[:e.n], from.w.Row(k))
+		u, w := from.u.Row(k)[:e.n], from.w.Row(k)[:e.n]
+		x, y := right.Row(k%count), left.Row(k%count)
+		kernel.Axpy(x, 1, u)
+		kernel.Axpy(y, 1, w)
 		if value != 0 {
-			kernel.Scale(u[e.n:], e.c*real(1/value), u[:e.n])
-			kernel.Multiply(w[e.n:], w[:e.n], e.feedback)
-			kernel.Scale(w[e.n:], real(1/value), w[e.n:])
+			kernel.Multiply(fed, w, e.feedback)
+			kernel.Axpy(x[e.n:], e.c*real(1/value), u)
+			kernel.Axpy(y[e.n:], real(1/value), fed)
 		}
 	}
 	return right, left

@@ -33,18 +33,15 @@ func (m *Model) LinearForms(ctx context.Context, l int, forms matrix.Dense) ([]E
 		return c.noIntervals(forms.Rows), nil
 	}
 	estimates, z := make([]Estimate, forms.Rows), quantile(m.level)
-	batch := min(64, max(4, 1<<22/m.n))
-	for first := 0; first < forms.Rows && job.Err() == nil; first += batch {
-		mark := job.Mark()
-		a, exps := normalized(job, dense.Rows(forms, first, min(forms.Rows, first+batch)))
+	job.Ranges(forms.Rows, min(256, max(4, 1<<22/m.n)), func(job *work.Job, first, end int) {
+		a, exps := normalized(job, dense.Rows(forms, first, end))
 		b, image := m.covariances(job, c, a)
 		along := c.alongErrors(a)
 		for k, exp := range exps {
 			stdErr := root(kernel.Dot(b.Row(k), image.Row(k)) + along[k]*along[k] + c.formFloor(a.Row(k)))
 			estimates[first+k] = interval(math.Ldexp(c.form(a.Row(k), stdErr), exp), math.Ldexp(stdErr, exp), z)
 		}
-		job.Release(mark)
-	}
+	})
 	if err := job.Err(); err != nil {
 		return nil, err
 	}
@@ -76,8 +73,8 @@ func normalized(job *work.Job, forms matrix.Dense) (a matrix.Dense, exps []int) 
 	return a, exps
 }
 
-// covariances returns rows b and Σ·b for the forms a. The first-order
-// covariance of two estimates is b₁ᵀ·Σ·b₂.
+// covariances returns rows b and F·b for the forms a, where (F + Fᵀ)/2 = Σ. The
+// first-order covariance of two estimates is b₁ᵀ·Σ·b₂.
 //
 // The error in aᵀu is bᵀ(H + Hᵀ)y/2, with y ≈ u. Its variance is the double sum
 // (21), and that is the quadratic form of
@@ -95,7 +92,7 @@ func (m *Model) covariances(job *work.Job, c *component, a matrix.Dense) (b, ima
 		gemm.MulAdd(job, b, 1, gemm.N(timesRow(job, overlaps, c.kappa)), gemm.N(m.h))
 	}
 	paired := request(job, timesRow(job, b, c.y))
-	m.noise.multiply(job, noiseProduct{mix: m.pairing, direct: paired})
+	m.noise.multiply(job, noiseProduct{mix: m.pairing, direct: paired, folded: true})
 	return b, c.covariance(job, b, paired.Out)
 }
 
@@ -125,9 +122,13 @@ func (c *component) plainEntryVariances(z *noise) []float64 {
 
 // covariance returns Σ·b for each row b, given T·(y∘b).
 func (c *component) covariance(job *work.Job, b, paired matrix.Dense) matrix.Dense {
-	image := job.Matrix(b.Dims())
-	dense.Add(image, 0.25, timesRow(job, b, c.spread))
-	dense.Add(image, 0.5, timesRow(job, paired, c.y))
+	image, term := job.Matrix(b.Dims()), job.Buffer(b.Cols)
+	for k := range b.Rows {
+		kernel.Multiply(term, b.Row(k), c.spread)
+		kernel.Axpy(image.Row(k), 0.25, term)
+		kernel.Multiply(term, paired.Row(k), c.y)
+		kernel.Axpy(image.Row(k), 0.5, term)
+	}
 	return image
 }
 

@@ -28,6 +28,9 @@ func (m mix) transposed() mix { return mix{m.st, m.s, m.c} }
 type noiseProduct struct {
 	mix
 	direct, transposed krylov.Request
+	// folded lets any F with F + Fᵀ = 2·mix stand for a symmetric mix. That keeps
+	// its quadratic forms, and a triangular F takes half the work.
+	folded bool
 }
 
 func (p noiseProduct) requests() [2]krylov.Request { return [2]krylov.Request{p.direct, p.transposed} }

@@ -45,7 +45,6 @@ func (m denseStorage) mapped(f func(row)) storage {
 // multiplyNoise forms the residual a tile at a time, each beside its mirror
 // image, so that M is read once. Three tiles fit in the second-level cache.
 func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noiseProduct) {
-	const mostParts = 8
 	defer job.Release(job.Mark())
 	var pairs [][2]span
 	tiles := (m.Rows-1)/(4*job.Panel) + 1
@@ -56,8 +55,12 @@ func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noisePro
 		}
 	}
 
-	// Each part has sums of its own, so their number depends on the size alone.
-	parts := make([][]noiseProduct, min(mostParts, len(pairs)))
+	// Each part has sums of its own, so their number depends on the sizes alone.
+	vectors := 1
+	for _, p := range products {
+		vectors += p.direct.In.Rows + p.transposed.In.Rows
+	}
+	parts := make([][]noiseProduct, min(max(256/vectors&^1, 2), 8, len(pairs)))
 	for k := range parts {
 		parts[k] = slices.Clone(products)
 		for i := 0; i < len(products) && k > 0; i++ {
@@ -89,7 +92,9 @@ func bothWays(products []noiseProduct) (services []noiseProduct) {
 	for _, p := range products {
 		p.direct.Out.SetZero()
 		p.transposed.Out.SetZero()
-		services = append(services, p, noiseProduct{p.mix.transposed(), p.transposed, p.direct})
+		if services = append(services, p); !p.folded {
+			services = append(services, noiseProduct{mix: p.mix.transposed(), direct: p.transposed, transposed: p.direct})
+		}
 	}
 	slices.SortStableFunc(services, func(p, q noiseProduct) int {
 		return cmp.Or(cmp.Compare(p.s, q.s), cmp.Compare(p.st, q.st), cmp.Compare(p.c, q.c))
@@ -133,6 +138,10 @@ func (m denseStorage) multiplyTile(job *work.Job, z *noise, services []noiseProd
 			held = p.mix
 		}
 		krylov.MultiplyStrip(job, mixed, direct, turned)
-		dense.Add(rows.of(p.direct.Out), 1, direct.Out)
+		weight := 1.0
+		if p.folded && rows != cols {
+			weight = 2
+		}
+		dense.Add(rows.of(p.direct.Out), weight, direct.Out)
 	}
 }

@@ -78,13 +78,22 @@ func (e eigenpairs) ordered(rank, n int) eigenpairs {
 	return sorted
 }
 
-// plan returns one for the k leading values of op, all in one block.
+// widestBlock is as many vectors as cost little more in a pass than one. Beyond
+// that, a polynomial of higher degree gains more than a wider block.
+const widestBlock = 4
+
+// plan returns one for the k leading values of op. Its MaxProducts counts
+// passes, beyond the few that each wanted value takes.
 func (f *fitter) plan(op *krylov.Scaled, k int, opts matrix.KrylovOptions) krylov.Plan {
 	if rows, _ := op.Dims(); f.opts.Solver == KrylovSolver && rows < 100+3*k {
 		opts.MaxBasis = max(1, rows-k-1)
 	}
+	block := min(k, widestBlock)
+	if opts.MaxProducts > 0 {
+		opts.MaxProducts = opts.MaxProducts*block + 8*(k-block)
+	}
 	plan := krylov.NewPlan(op, k, opts)
-	plan.Block, plan.Trusted = k, true
+	plan.Block, plan.Trusted = block, true
 	plan.Begin()
 	return plan
 }

@@ -33,7 +33,7 @@ func (f *fitter) summarize(z *noise, others ...noiseProduct) summary {
 		ones.Data[i] = 1
 	}
 	into := func(row int) krylov.Request { return krylov.Request{In: ones, Out: dense.Rows(sums, row, row+1)} }
-	z.multiply(f.job, append(others, noiseProduct{mix{s: 1}, into(0), into(1)}, noiseProduct{mix: mix{c: 1}, direct: into(2)})...)
+	z.multiply(f.job, append(others, noiseProduct{mix: mix{s: 1}, direct: into(0), transposed: into(1)}, noiseProduct{mix: mix{c: 1}, direct: into(2)})...)
 
 	s := summary{rowSums: sums.Row(0), colSums: sums.Row(1), echo: sums.Row(2), skewSums: sums.Row(3), onDiagonal: z.diagonal, size: float64(f.n)}
 	for i := range s.skewSums {
@@ -73,7 +73,7 @@ func (f *fitter) refine(r *residual, others ...noiseProduct) {
 	}
 	defer f.job.Release(f.job.Mark())
 	right, left := request(f.job, dense.Vector(r.rowSums)), request(f.job, dense.Vector(r.colSums))
-	r.noise.multiply(f.job, append(others, noiseProduct{mix{s: 1}, right, left})...)
+	r.noise.multiply(f.job, append(others, noiseProduct{mix: mix{s: 1}, direct: right, transposed: left})...)
 	r.takePowerStep(right.Out.Row(0), left.Out.Row(0), kernel.Dot(r.colSums, right.Out.Row(0)))
 	r.refined = true
 }

@@ -47,7 +47,7 @@ func (f *fitter) describe(s state) {
 			kernel.Multiply(pairs.In.Row(pairIndex(k, l)), m.h.Row(k), m.h.Row(l))
 		}
 	}
-	f.refine(s.residual, noiseProduct{mix{s: 1}, u, w}, noiseProduct{mix: mix{c: 1}, direct: uw}, noiseProduct{mix: m.pairing, direct: pairs})
+	f.refine(s.residual, noiseProduct{mix: mix{s: 1}, direct: u, transposed: w}, noiseProduct{mix: mix{c: 1}, direct: uw}, noiseProduct{mix: m.pairing, direct: pairs})
 
 	all := moments{f, s, m.h, u.Out, w.Out, uw.Out, pairs.Out, f.rounding(s.largest()) / 10}
 	for l := range rank {

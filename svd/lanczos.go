@@ -99,7 +99,7 @@ func (s *Search) examine(job *work.Job) error {
 	target := s.plan.Target(ritz.values[max(0, count-1)], s.norm())
 	residual, _ := dense.Norms(gemm.New(job, gemm.N(dense.Cols(wanted.left, order-block, order)), gemm.N(coupling)))
 	job.Observe("Krylov", s.plan.Operator().Products, count, residual)
-	if residual <= target && (count == s.plan.K || s.plan.ClearBelowFloor(ritz.values[count], coupling)) {
+	if residual <= target && (count == s.plan.K || s.plan.ClearBelowFloor(count, ritz.values[count], coupling)) {
 		s.found = &triplets{append([]float64(nil), wanted.values...), wanted.left.Clone(), wanted.right.Clone()}
 		return nil
 	}

@@ -90,6 +90,9 @@ func (a *Dense) Multiply(job *work.Job, direct, transposed Request) {
 	const stripWords, mostParts = 1 << 14, 8
 	defer job.Release(job.Mark())
 	height := max(8, stripWords/a.Cols&^3)
+	if direct.In.Rows >= manyVectors {
+		height = max(height, 96) // each strip packs the vectors anew
+	}
 	// Each part has its own sum for Aᵀ, so their number depends on the size alone.
 	parts, count := min(mostParts, 1+int(6*float64(a.Rows)*float64(a.Cols)/job.ParallelWork)), transposed.In.Rows
 	if parts > 1 {
@@ -110,9 +113,17 @@ func (a *Dense) Multiply(job *work.Job, direct, transposed Request) {
 	sums.Total(transposed.Out)
 }
 
+// manyVectors is the count from which GEMM beats the kernels for a few vectors.
+const manyVectors = 8
+
 // MultiplyStrip serves a request with an A that fits in cache, and adds its products to another with Aᵀ.
 func MultiplyStrip(job *work.Job, a matrix.Dense, direct, transposed Request) {
 	x, y, w, z := direct.In, direct.Out, transposed.In, transposed.Out
+	if x.Rows >= manyVectors {
+		defer job.Release(job.Mark())
+		y.CopyTransposed(gemm.New(job, gemm.N(a), gemm.T(x)))
+		x.Rows = 0
+	}
 	both := min(x.Rows, w.Rows) &^ 1
 	for k := 0; k < both; k += 2 {
 		t := kernel.TwoWays{

@@ -191,11 +191,12 @@ func (p *Plan) ScaledFloor() float64 { return math.Ldexp(p.Floor, -p.op.Exp) }
 // ClearBelowFloor reports whether a value a tenth above the floor would have
 // grown out of the random start by now. The rest of the spectrum is at least
 // as large as the next Ritz value. Early ones fall short of it, but the new
-// part of each image, which coupling holds, is already about that long.
-func (p *Plan) ClearBelowFloor(next float64, coupling matrix.Dense) bool {
+// part of each image, which coupling holds, is already about that long. The
+// steps that went into the values found so far do not count.
+func (p *Plan) ClearBelowFloor(found int, next float64, coupling matrix.Dense) bool {
 	spread, _ := dense.Norms(coupling)
 	growth := max(1.05, 1.1*p.ScaledFloor()/max(next, spread/math.Sqrt(float64(p.Block))))
-	return float64(p.steps)*math.Log(growth) >= math.Log(30*math.Sqrt(float64(p.order)))
+	return float64(p.steps-found/p.Block)*math.Log(growth) >= math.Log(30*math.Sqrt(float64(p.order)))
 }
 
 // Review takes a residual that has not met its target, at a projection of the
