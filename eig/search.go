@@ -49,6 +49,9 @@ func (s *Search) Solvers() []krylov.Solver {
 	return []krylov.Solver{s.first, s.other}
 }
 
+// Found returns, once the solvers have run, the number of values.
+func (s *Search) Found() int { return s.first.t.Rows }
+
 // RunnerUp returns the largest modulus among the Ritz values that were not
 // wanted. It has not converged, but it shows a value that stands well clear of the rest.
 func (s *Search) RunnerUp() float64 {

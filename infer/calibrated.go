@@ -114,8 +114,12 @@ type searchPlan struct {
 }
 
 func (f *fitter) solveWithoutEcho(r *residual, from eigenpairs, want searchPlan) (eigenpairs, error) {
-	const patience = 400 // steps; a value that needs more is too near the disc to count
 	defer f.job.Release(f.job.Mark())
+	return f.eigenpairs(f.planWithoutEcho(r, from, want))
+}
+
+func (f *fitter) planWithoutEcho(r *residual, from eigenpairs, want searchPlan) krylov.Plan {
+	const patience = 400 // steps; a value that needs more is too near the disc to count
 	copy(f.fill, r.fill)
 	op := f.withoutEcho(r.echo)
 	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), Floor: max(want.floor, math.SmallestNonzeroFloat64), MaxProducts: patience}
@@ -124,5 +128,5 @@ func (f *fitter) solveWithoutEcho(r *residual, from eigenpairs, want searchPlan)
 	opts.Start = right
 	plan := f.plan(&krylov.Scaled{Operator: op}, want.count, opts)
 	plan.LeftStart, plan.Residual = left, want.residual
-	return f.eigenpairs(plan)
+	return plan
 }

@@ -27,28 +27,37 @@ type census struct {
 func (o *observed) takeCensus(unstoredMissing bool) (census, error) {
 	c := census{inRow: make([]int, o.n), inCol: make([]int, o.n)}
 	// Either all places are seen but for the NaNs, or none is but for the other entries.
-	base, step := 0, 1
+	base := 0
 	if unstoredMissing {
-		base, step = o.n-1, -1
+		base = o.n - 1
 	}
 	for i := range o.n {
-		r, diagonalMissing := o.row(i), unstoredMissing
-		c.inRow[i], c.inCol[i] = base, c.inCol[i]+base
+		r, diagonalMissing, inRow := o.row(i), unstoredMissing, base
 		for k, x := range r.values {
 			switch j := r.column(k); {
-			case math.IsInf(x, 0):
+			case math.Abs(x) > math.MaxFloat64:
 				return census{}, fmt.Errorf("%w: entry (%d, %d) is %v", matrix.ErrNotFinite, i, j, x)
 			case i == j:
 				diagonalMissing = math.IsNaN(x)
-			case math.IsNaN(x) != unstoredMissing:
-				c.inRow[i], c.inCol[j] = c.inRow[i]+step, c.inCol[j]+step
+			default:
+				step := count(math.IsNaN(x)) - count(unstoredMissing)
+				inRow, c.inCol[j] = inRow+step, c.inCol[j]+step
 			}
 		}
-		if c.total += float64(c.inRow[i]); diagonalMissing {
+		c.inRow[i], c.inCol[i] = inRow, c.inCol[i]+base
+		if c.total += float64(inRow); diagonalMissing {
 			c.diagonal = append(c.diagonal, i)
 		}
 	}
 	return c, nil
+}
+
+// count returns 1 for true. It compiles without a branch, which a random pattern would mispredict.
+func count(b bool) (n int) {
+	if b {
+		n = 1
+	}
+	return n
 }
 
 // findMissing sorts the missing entries into gaps in the diagonal, and a random sample.
@@ -136,7 +145,8 @@ func (o *observed) isGap(i int) bool {
 func (o *observed) blankMissing(r row) {
 	gap := o.isGap(r.index)
 	for k, x := range r.values {
-		if math.IsNaN(x) || gap && r.column(k) == r.index {
+		r.values[k] = math.Float64frombits(math.Float64bits(x) * uint64(count(!math.IsNaN(x))))
+		if gap && r.column(k) == r.index {
 			r.values[k] = 0
 		}
 	}

@@ -34,13 +34,7 @@ func (m denseStorage) row(i int) row { return row{index: i, values: m.Row(i)} }
 
 func (denseStorage) changed() {}
 
-func (m denseStorage) mapped(f func(row)) storage {
-	c := denseStorage{&krylov.Dense{Dense: m.Clone()}}
-	for i := range c.Rows {
-		f(c.row(i))
-	}
-	return c
-}
+func (m denseStorage) clone() storage { return denseStorage{&krylov.Dense{Dense: m.Clone()}} }
 
 // multiplyNoise forms the residual a tile at a time, each beside its mirror
 // image, so that M is read once. Three tiles fit in the second-level cache.

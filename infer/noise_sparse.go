@@ -22,13 +22,8 @@ func (m sparseStorage) row(i int) row {
 
 func (m sparseStorage) changed() { m.Turned = nil }
 
-func (m sparseStorage) mapped(f func(row)) storage {
-	c := sparseStorage{&krylov.Sparse{CSR: m.Map(func(_, _ int, x float64) float64 { return x })}}
-	rows, _ := c.Dims()
-	for i := range rows {
-		f(c.row(i)) // nobody else has the copy yet
-	}
-	return c
+func (m sparseStorage) clone() storage {
+	return sparseStorage{&krylov.Sparse{CSR: m.Map(func(_, _ int, x float64) float64 { return x })}}
 }
 
 // Where an entry is stored the two parts of S nearly cancel, and rounding is

@@ -35,8 +35,8 @@ type storage interface {
 	row(i int) row
 	// changed says that entries of a copy have been written through row.
 	changed()
-	// mapped returns a copy whose rows have been changed by f.
-	mapped(f func(row)) storage
+	// clone returns a copy, whose rows may be written.
+	clone() storage
 	// multiplyNoise serves the products, leaving out the diagonal.
 	multiplyNoise(job *work.Job, z *noise, products []noiseProduct)
 }
@@ -89,15 +89,30 @@ func observe(job *work.Job, a matrix.Operator, opts Options) (*observed, error) 
 	}
 	o.fill = make([]float64, len(o.gaps))
 
-	if math.IsNaN(o.largest) || slices.ContainsFunc(o.gaps, func(i int) bool { return s.At(i, i) != 0 }) {
-		o.storage = o.mapped(o.blankMissing)
+	copied := math.IsNaN(o.largest) || slices.ContainsFunc(o.gaps, func(i int) bool { return s.At(i, i) != 0 })
+	if copied {
+		o.storage = o.clone()
+		o.changeRows(job, o.blankMissing)
 		o.largest, o.nonzeros = o.survey(job)
 	}
 	if o.exp = dense.SafeExponent(o.largest); o.exp != 0 || o.sampling.rate < 1 {
-		o.storage = o.mapped(o.rescale)
+		if !copied {
+			o.storage = o.clone()
+		}
+		o.changeRows(job, o.rescale)
 		o.largest = math.Ldexp(o.largest, -o.exp) / o.sampling.rate
 	}
 	return o, job.Err()
+}
+
+// changeRows applies change to each row of a copy.
+func (o *observed) changeRows(job *work.Job, change func(row)) {
+	job.Ranges(o.n, 1+int(job.ParallelWork)/8/o.RowCost(), func(_ *work.Job, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			change(o.row(i))
+		}
+	})
+	o.changed()
 }
 
 func (o *observed) rescale(r row) {

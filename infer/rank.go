@@ -106,8 +106,16 @@ func (f *fitter) climbFrom(s state, most int) (next state, ok bool, err error) {
 
 // candidates returns the components of s, and up to count more that reach so many noise radii.
 func (f *fitter) candidates(s state, count int, radii float64) (eigenpairs, error) {
+	defer f.job.Release(f.job.Mark())
 	floor := max(radii*s.radius, f.rounding(max(s.largest(), f.largest)))
-	found, err := f.solveWithoutEcho(s.residual, s.eigenpairs, searchPlan{count: s.rank() + count, floor: floor})
+	plan := f.planWithoutEcho(s.residual, s.eigenpairs, searchPlan{count: s.rank() + count, floor: floor})
+	// Where none has shown itself so far, one side is enough to make sure.
+	if s.rank() > 0 && s.runnerUp < floor {
+		if found, err := f.countValues(plan); err == nil && found <= s.rank() {
+			return s.eigenpairs, nil
+		}
+	}
+	found, err := f.eigenpairs(plan)
 	if errors.Is(err, matrix.ErrNoConvergence) {
 		return eigenpairs{}, nil
 	}

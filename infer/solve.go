@@ -38,6 +38,20 @@ func (f *fitter) searchedEigenpairs(search *eig.Search) (e eigenpairs, err error
 	return e, err
 }
 
+// countValues returns how many values the plan finds, for half the work of their pairs of vectors.
+func (f *fitter) countValues(plan krylov.Plan) (found int, err error) {
+	err = f.solve(plan, func() error {
+		search := eig.NewSearch(plan, eig.Options{Right: true})
+		err := krylov.Run(f.job, plan.Operator(), search.Solvers()...)
+		found = search.Found()
+		return err
+	}, func(matrix.Dense) error {
+		found = plan.K // the dense solver would save nothing
+		return nil
+	})
+	return found, err
+}
+
 // eigenpairs carries out a plan.
 func (f *fitter) eigenpairs(plan krylov.Plan) (e eigenpairs, err error) {
 	err = f.solve(plan, func() (err error) {

@@ -1004,62 +1004,80 @@ case53:
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
-	CMPQ BX, $+2
+	CMPQ BX, $+4
 	JL   done66
 
 loop65:
 	LEAQ   (CX)(DX*1), SI
-	MOVQ   x_base+72(FP), DI
-	MOVQ   xStride+96(FP), R8
-	SHLQ   $0x03, R8
-	LEAQ   (DI)(R8*1), R8
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
+	LEAQ   (R9)(R10*1), R10
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   n+112(FP), R9
-	MOVQ   R9, R10
-	XORQ   R9, R9
-	CMPQ   R10, $+4
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   n+112(FP), R11
+	MOVQ   R11, R12
+	XORQ   R11, R11
+	CMPQ   R12, $+4
 	JL     done68
 
 loop67:
-	VMOVUPD     (CX)(R9*8), Y4
-	VMOVUPD     (SI)(R9*8), Y5
-	VMOVUPD     (DI)(R9*8), Y6
-	VFMADD231PD Y4, Y6, Y0
-	VFMADD231PD Y5, Y6, Y1
-	VMOVUPD     (R8)(R9*8), Y6
-	VFMADD231PD Y4, Y6, Y2
-	VFMADD231PD Y5, Y6, Y3
-	ADDQ        $+4, R9
-	SUBQ        $+4, R10
-	CMPQ        R10, $+4
+	VMOVUPD     (CX)(R11*8), Y8
+	VMOVUPD     (SI)(R11*8), Y9
+	VMOVUPD     (DI)(R11*8), Y10
+	VMOVUPD     (R8)(R11*8), Y11
+	VMOVUPD     (R9)(R11*8), Y12
+	VFMADD231PD Y8, Y12, Y0
+	VFMADD231PD Y9, Y12, Y1
+	VFMADD231PD Y10, Y12, Y2
+	VFMADD231PD Y11, Y12, Y3
+	VMOVUPD     (R10)(R11*8), Y12
+	VFMADD231PD Y8, Y12, Y4
+	VFMADD231PD Y9, Y12, Y5
+	VFMADD231PD Y10, Y12, Y6
+	VFMADD231PD Y11, Y12, Y7
+	ADDQ        $+4, R11
+	SUBQ        $+4, R12
+	CMPQ        R12, $+4
 	JGE         loop67
 
 done68:
-	TESTQ       R10, R10
+	TESTQ       R12, R12
 	JZ          done69
-	NEGQ        R10
-	LEAQ        laneMasks<>+0(SB), R11
-	VMOVUPD     32(R11)(R10*8), Y4
-	VMASKMOVPD  (CX)(R9*8), Y4, Y5
-	VMASKMOVPD  (SI)(R9*8), Y4, Y6
-	VMASKMOVPD  (DI)(R9*8), Y4, Y7
-	VFMADD231PD Y5, Y7, Y0
-	VFMADD231PD Y6, Y7, Y1
-	VMASKMOVPD  (R8)(R9*8), Y4, Y4
-	VFMADD231PD Y5, Y4, Y2
-	VFMADD231PD Y6, Y4, Y3
+	NEGQ        R12
+	LEAQ        laneMasks<>+0(SB), R13
+	VMOVUPD     32(R13)(R12*8), Y8
+	VMASKMOVPD  (CX)(R11*8), Y8, Y9
+	VMASKMOVPD  (SI)(R11*8), Y8, Y10
+	VMASKMOVPD  (DI)(R11*8), Y8, Y11
+	VMASKMOVPD  (R8)(R11*8), Y8, Y12
+	VMASKMOVPD  (R9)(R11*8), Y8, Y13
+	VFMADD231PD Y9, Y13, Y0
+	VFMADD231PD Y10, Y13, Y1
+	VFMADD231PD Y11, Y13, Y2
+	VFMADD231PD Y12, Y13, Y3
+	VMASKMOVPD  (R10)(R11*8), Y8, Y8
+	VFMADD231PD Y9, Y8, Y4
+	VFMADD231PD Y10, Y8, Y5
+	VFMADD231PD Y11, Y8, Y6
+	VFMADD231PD Y12, Y8, Y7
 
 done69:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
 	LEAQ         (AX)(SI*1), SI
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPD       X4, X0, X0
-	VUNPCKHPD    X0, X0, X4
-	VADDPD       X4, X0, X0
+	VEXTRACTF128 $0x01, Y0, X8
+	VADDPD       X8, X0, X0
+	VUNPCKHPD    X0, X0, X8
+	VADDPD       X8, X0, X0
 	VMOVSD       X0, (AX)
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
@@ -1070,16 +1088,36 @@ done69:
 	VADDPD       X0, X2, X2
 	VUNPCKHPD    X2, X2, X0
 	VADDPD       X0, X2, X2
-	VMOVSD       X2, (SI)
+	VMOVSD       X2, 16(AX)
 	VEXTRACTF128 $0x01, Y3, X0
 	VADDPD       X0, X3, X3
 	VUNPCKHPD    X3, X3, X0
 	VADDPD       X0, X3, X3
-	VMOVSD       X3, 8(SI)
-	ADDQ         $+16, AX
-	LEAQ         (CX)(DX*2), CX
-	SUBQ         $+2, BX
-	CMPQ         BX, $+2
+	VMOVSD       X3, 24(AX)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X4
+	VUNPCKHPD    X4, X4, X0
+	VADDPD       X0, X4, X4
+	VMOVSD       X4, (SI)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X5
+	VUNPCKHPD    X5, X5, X0
+	VADDPD       X0, X5, X5
+	VMOVSD       X5, 8(SI)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X0, X6, X6
+	VUNPCKHPD    X6, X6, X0
+	VADDPD       X0, X6, X6
+	VMOVSD       X6, 16(SI)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPD       X0, X7, X7
+	VUNPCKHPD    X7, X7, X0
+	VADDPD       X0, X7, X7
+	VMOVSD       X7, 24(SI)
+	ADDQ         $+32, AX
+	LEAQ         (CX)(DX*4), CX
+	SUBQ         $+4, BX
+	CMPQ         BX, $+4
 	JGE          loop65
 
 done66:
@@ -1150,62 +1188,84 @@ case64:
 	MOVQ aStride+56(FP), DX
 	SHLQ $0x03, DX
 	MOVQ rows+64(FP), BX
-	CMPQ BX, $+2
+	CMPQ BX, $+4
 	JL   done76
 
 loop75:
 	LEAQ   (CX)(DX*1), SI
-	MOVQ   x_base+72(FP), DI
-	MOVQ   xStride+96(FP), R8
-	SHLQ   $0x03, R8
+	LEAQ   (SI)(DX*1), DI
+	LEAQ   (DI)(DX*1), R8
+	MOVQ   x_base+72(FP), R9
+	MOVQ   xStride+96(FP), R10
+	SHLQ   $0x03, R10
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	MOVQ   n+112(FP), R8
-	MOVQ   R8, R9
-	XORQ   R8, R8
-	CMPQ   R9, $+4
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   n+112(FP), R10
+	MOVQ   R10, R11
+	XORQ   R10, R10
+	CMPQ   R11, $+4
 	JL     done78
 
 loop77:
-	VMOVUPD     (CX)(R8*8), Y2
-	VMOVUPD     (SI)(R8*8), Y3
-	VMOVUPD     (DI)(R8*8), Y4
-	VFMADD231PD Y2, Y4, Y0
-	VFMADD231PD Y3, Y4, Y1
-	ADDQ        $+4, R8
-	SUBQ        $+4, R9
-	CMPQ        R9, $+4
+	VMOVUPD     (CX)(R10*8), Y4
+	VMOVUPD     (SI)(R10*8), Y5
+	VMOVUPD     (DI)(R10*8), Y6
+	VMOVUPD     (R8)(R10*8), Y7
+	VMOVUPD     (R9)(R10*8), Y8
+	VFMADD231PD Y4, Y8, Y0
+	VFMADD231PD Y5, Y8, Y1
+	VFMADD231PD Y6, Y8, Y2
+	VFMADD231PD Y7, Y8, Y3
+	ADDQ        $+4, R10
+	SUBQ        $+4, R11
+	CMPQ        R11, $+4
 	JGE         loop77
 
 done78:
-	TESTQ       R9, R9
+	TESTQ       R11, R11
 	JZ          done79
-	NEGQ        R9
-	LEAQ        laneMasks<>+0(SB), R10
-	VMOVUPD     32(R10)(R9*8), Y2
-	VMASKMOVPD  (CX)(R8*8), Y2, Y3
-	VMASKMOVPD  (SI)(R8*8), Y2, Y4
-	VMASKMOVPD  (DI)(R8*8), Y2, Y2
-	VFMADD231PD Y3, Y2, Y0
-	VFMADD231PD Y4, Y2, Y1
+	NEGQ        R11
+	LEAQ        laneMasks<>+0(SB), R12
+	VMOVUPD     32(R12)(R11*8), Y4
+	VMASKMOVPD  (CX)(R10*8), Y4, Y5
+	VMASKMOVPD  (SI)(R10*8), Y4, Y6
+	VMASKMOVPD  (DI)(R10*8), Y4, Y7
+	VMASKMOVPD  (R8)(R10*8), Y4, Y8
+	VMASKMOVPD  (R9)(R10*8), Y4, Y4
+	VFMADD231PD Y5, Y4, Y0
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y7, Y4, Y2
+	VFMADD231PD Y8, Y4, Y3
 
 done79:
 	MOVQ         cStride+24(FP), SI
 	SHLQ         $0x03, SI
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPD       X2, X0, X0
-	VUNPCKHPD    X0, X0, X2
-	VADDPD       X2, X0, X0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VUNPCKHPD    X0, X0, X4
+	VADDPD       X4, X0, X0
 	VMOVSD       X0, (AX)
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPD       X0, X1, X1
 	VUNPCKHPD    X1, X1, X0
 	VADDPD       X0, X1, X1
 	VMOVSD       X1, 8(AX)
-	ADDQ         $+16, AX
-	LEAQ         (CX)(DX*2), CX
-	SUBQ         $+2, BX
-	CMPQ         BX, $+2
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X2
+	VUNPCKHPD    X2, X2, X0
+	VADDPD       X0, X2, X2
+	VMOVSD       X2, 16(AX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X3
+	VUNPCKHPD    X3, X3, X0
+	VADDPD       X0, X3, X3
+	VMOVSD       X3, 24(AX)
+	ADDQ         $+32, AX
+	LEAQ         (CX)(DX*4), CX
+	SUBQ         $+4, BX
+	CMPQ         BX, $+4
 	JGE          loop75
 
 done76:

@@ -8,7 +8,11 @@ import (
 func (s *isa) dots() {
 	c := s.baseArg("c")
 	s.cases(s.arg("count"), 1, 4, func(count int) {
-		s.rowGroups(s.baseArg("a"), s.strideArg("aStride"), s.intArg("rows"), s.choose(2, 4), func(rows []gp) {
+		group := 4
+		if count > 2 {
+			group = s.choose(2, 4)
+		}
+		s.rowGroups(s.baseArg("a"), s.strideArg("aStride"), s.intArg("rows"), group, func(rows []gp) {
 			xs := s.rowPointers(s.baseArg("x"), s.strideArg("xStride"), count)
 			sums := s.zeros(count * len(rows))
 			s.along(s.intArg("n"), 1, func(at cursor) {
