@@ -64,7 +64,8 @@ func residual(image, v vector, value complex128, s side) float64 {
 
 // replaceVectors finds the vectors of the given values by inverse iteration.
 func (s solution) replaceVectors(job *work.Job, inv *inverter, side side, indices []int) bool {
-	rows, worst := inv.vectors(job, side, s.valuesAt(indices, inv.exp))
+	rows := job.Matrix(2*len(indices), s.vectors[side].Cols)
+	worst := inv.vectors(job, side, s.valuesAt(indices, inv.exp), rows)
 	row := 0
 	for _, j := range indices {
 		s.stored(side, j).copy(rowVector(rows, row, s.Values[j]))

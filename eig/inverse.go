@@ -72,9 +72,9 @@ const (
 	independent
 )
 
-// vectors returns the eigenvectors of A for values, in the layout of a
+// vectors writes to rows the eigenvectors of A for values, in the layout of a
 // Decomposition. Each value is real or the first of a pair, and is for A/2^inv.exp.
-func (inv *inverter) vectors(job *work.Job, s side, values []complex128) (rows matrix.Dense, worst grade) {
+func (inv *inverter) vectors(job *work.Job, s side, values []complex128, rows matrix.Dense) (worst grade) {
 	starts := make([]int, len(values)+1)
 	for i, value := range values {
 		starts[i+1] = starts[i] + width(value)
@@ -100,11 +100,10 @@ func (inv *inverter) vectors(job *work.Job, s side, values []complex128) (rows m
 		}
 	})
 	inv.reduced.ApplyQToRows(job, found)
-	rows = job.ResultMatrix(found.Rows, n)
 	for i, value := range values {
 		inv.restore(rowVector(rows, starts[i], value), rowVector(found, starts[i], value), s)
 	}
-	return rows, slices.Min(append(grades, independent))
+	return slices.Min(append(grades, independent))
 }
 
 // near is the distance within which two computed values may be copies of one.

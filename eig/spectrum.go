@@ -110,21 +110,30 @@ func (s *Spectrum) heads(chosen []int) ([]int, error) {
 func (s *Spectrum) iterate(job *work.Job, heads []int, opts Options) (part solution, ok bool) {
 	part = s.solution.extract(job, heads)
 	values := s.solution.valuesAt(heads, s.inverter.exp)
+	room := func() matrix.Dense { return job.ResultMatrix(len(part.Values), len(s.solution.Values)) }
 	if s.inverter.symmetric {
-		basis, worst := s.inverter.vectors(job, right, values)
+		basis := room()
 		part.shareVectors(basis, opts)
-		return part, worst == independent
+		return part, s.inverter.vectors(job, right, values, basis) == independent
 	}
+	grades := [2]grade{independent, independent}
 	for _, side := range sides {
-		if !opts.wants(side) {
-			continue
-		}
-		var worst grade
-		if part.vectors[side], worst = s.inverter.vectors(job, side, values); worst < independent {
-			return part, false
+		if opts.wants(side) {
+			part.vectors[side] = room()
 		}
 	}
-	return part, true
+	find := func(job *work.Job, i int) {
+		if opts.wants(sides[i]) {
+			grades[i] = s.inverter.vectors(job, sides[i], values, part.vectors[sides[i]])
+		}
+	}
+	if opts.wants(left) && opts.wants(right) && job.Workers() == 2 { // then neither worker waits for the other
+		job.InOrderIfObserved(2, find)
+	} else {
+		find(job, 0)
+		find(job, 1)
+	}
+	return part, slices.Min(grades[:]) == independent
 }
 
 // viaSchur repeats the whole iteration with its vectors, and so gets the same values again.

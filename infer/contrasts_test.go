@@ -47,6 +47,18 @@ func TestCovarianceAgreesWithTheFormsOwnVariances(t *testing.T) {
 	assert.InEpsilon(t, joint.At(2, 2), joint.At(0, 0)-6*joint.At(0, 1)+9*joint.At(1, 1), 1e-3)
 }
 
+func TestManyFormsAtOnceAreAsOneByOne(t *testing.T) {
+	m := fit(t, population(t, "reciprocal", 250).Draw(0), infer.Options{Rank: 2})
+	forms := testmat.Gaussian(testmat.Rand(1), 600, 250)
+	together, err := m.LinearForms(context.Background(), 1, forms)
+	require.NoError(t, err)
+	for k := 0; k < forms.Rows; k += 37 {
+		alone, err := m.LinearForm(1, forms.Row(k))
+		require.NoError(t, err)
+		requireSameIntervals(t, []infer.Estimate{alone}, together[k:k+1], 1e-12)
+	}
+}
+
 func TestContrastsHoldTheirLevel(t *testing.T) {
 	const trials, n = 600, 100
 	p := population(t, "reciprocal", n)

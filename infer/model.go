@@ -47,6 +47,7 @@ type component struct {
 	kappa       []float64
 	along, edge float64
 	rotation    float64 // the variance of the angle by which it is turned towards its neighbours
+	mayTie      bool    // the gap to one of them is not significant
 }
 
 // An estimator makes the centre of an interval for a linear form or an entry.
@@ -128,6 +129,8 @@ func (m *Model) finish() error {
 		}
 		if c.reason != None {
 			m.warn("component %d has no interval: %s", l+1, advice[c.reason])
+		} else if c.mayTie {
+			m.warn("component %d may tie with a neighbour: noise alone could make the gap; its intervals hold only if the two eigenvalues truly differ", l+1)
 		}
 	}
 	return nil

@@ -69,8 +69,8 @@ func (f *fitter) checkPaperModel(pairs eigenpairs, s summary) {
 			"its intervals may miss, so prefer the calibrated method", s.reciprocity)
 	}
 	for l, value := range pairs.values {
-		if f.model.components[l].reason == None && modulus(value) <= s.plainEdge(1) {
-			f.model.warn("component %d is no larger than the noise, so its intervals mean little; lower the rank", l+1)
+		if f.model.components[l].reason == None && modulus(value) <= s.plainEdge(s.threshold()) {
+			f.model.warn("component %d does not stand above the noise, so its intervals mean little; lower the rank", l+1)
 		}
 	}
 	if pairs.runnerUp > max(s.plainEdge(clearRadii), f.rounding(pairs.largest())) {

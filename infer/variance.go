@@ -14,6 +14,9 @@ const (
 	// maxRotation is the variance at which two standard errors of rotation
 	// towards a neighbour reach 45°, where the two change places.
 	maxRotation = math.Pi / 8 * math.Pi / 8
+	// Noise parts two equal eigenvalues by 2·χ₂ standard errors of their coupling.
+	// In 95 draws of 100, the variance of the rotation then seems to be above this.
+	tieRotation = 1.0 / 24
 	// If the log of a standard error moves by κ for each standard error of the
 	// estimate, the variance must grow by 1 + z²(z² − 2)·κ². This is that at z = 1.96.
 	drift = 7
@@ -115,7 +118,7 @@ func (m moments) shrinkage(l int) (s shrinkage, reason Reason) {
 	overlap := kernel.Dot(u, w)
 	n, su, sw := overlap-echo/squared, 1-su/squared, 1-sw/squared
 	switch {
-	case su <= 0 || sw <= 0 || n <= 0 && m.rank() == 1:
+	case su <= 0 || sw <= 0 || n <= 0 && m.rank() == 1 || m.restsOnTheLimit(l):
 		return shrinkage{}, Lost
 	case n <= 0:
 		return shrinkage{}, Unresolved
@@ -133,6 +136,17 @@ func (m moments) shrinkage(l int) (s shrinkage, reason Reason) {
 	}
 	s.echoShare = min(max(1-n/overlap, -s.noiseShare), s.noiseShare)
 	return s, None
+}
+
+// restsOnTheLimit reports that most of a component is at one node whose fill
+// was held at its limit, so that the limit and not the data decides it.
+func (m moments) restsOnTheLimit(l int) bool {
+	for k := 0; k < len(m.gaps) && m.strained; k++ {
+		if h := m.h.At(l, m.gaps[k]); h*h > maxLeverage && math.Abs(m.residual.fill[k]) >= fillRange*m.fitter.largest {
+			return true
+		}
+	}
+	return false
 }
 
 // component is steps 3 and 4 for one eigenvalue.
@@ -220,7 +234,7 @@ func (m moments) addNeighbours(c *component, l int, gram matrix.Dense) {
 			continue
 		}
 		gap, towards := lambda-real(other), max(gram.At(k, k), 0)+m.blur*m.blur
-		c.rotation += towards / (gap * gap)
+		c.rotation, c.mayTie = c.rotation+towards/(gap*gap), c.mayTie || towards > tieRotation*gap*gap
 		own, theirs := kernel.Dot(squares.Row(l), m.pairs.Row(pairIndex(k, l))), kernel.Dot(squares.Row(k), m.pairs.Row(pairIndex(k, l)))
 		// Cauchy and Schwarz bound the covariance, but rounding does not know that.
 		valueDrift += 2 * min(own*own/c.variance, 4*towards) / gap / math.Sqrt(c.variance)

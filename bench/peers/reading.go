@@ -41,7 +41,9 @@ func readingRace(a matrix.Operator, job, extension string) race {
 	must(file.Close())
 	want := lastEntry(a)
 	return race{
-		ours: ours(func() (*matrixio.Data, error) { return matrixio.ReadFile(file.Name(), matrixio.Options{Workers: *threads}) },
+		ours: ours(func() (*matrixio.Data, error) {
+			return matrixio.ReadFile(file.Name(), matrixio.Options{Workers: *threads})
+		},
 			func(data *matrixio.Data) error {
 				if got := lastEntry(data.Operator()); got != want {
 					return fmt.Errorf("the last entry is %v, not %v", got, want)

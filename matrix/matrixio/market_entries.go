@@ -17,7 +17,7 @@ type marketBlock struct {
 func (h *marketHeader) parseBlock(block []byte, result *marketBlock) {
 	found, lines := result.triplets, 0 // local, because neighbouring results share a cache line
 	found.clear()
-	text, err := asText(block)
+	text, err := asText(block), error(nil)
 	for at := 0; at < len(text) && err == nil; lines++ {
 		if at = scanBlanks(text, at); !endsEntry(text, at) {
 			var column int

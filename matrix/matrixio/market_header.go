@@ -42,10 +42,7 @@ func readMarketHeader(blocks *blockReader, opts Options) (marketHeader, error) {
 		if err != nil {
 			return marketHeader{}, err
 		}
-		text, err := asText(block)
-		if err != nil {
-			return marketHeader{}, err
-		}
+		text := asText(block)
 		h, body, err := parseMarketHeader(text, opts)
 		if h.sizeLine > 0 || !blocks.more() || !onlyComments(text) {
 			blocks.unread(body)

@@ -22,6 +22,7 @@ var marketFiles = map[string][][]float64{
 	banner + "array integer symmetric\n2 2\n1\n2\n3":            {{1, 2}, {2, 3}},
 	banner + "array real skew-symmetric\n2 2\n5":                {{0, -5}, {5, 0}},
 	coordinates + "2 3 3\n1 3 1\n% note\n2 1 nan\n1\t3\t.5\n":   {{0, 0, 1.5}, {nan, 0, 0}},
+	array + "% caf\xe9\n1 1\n% caf\xe9\n7\n":                    {{7}},
 	coordinates + "1 2 0\n":                                     {{0, 0}},
 	banner + "coordinate pattern symmetric\n2 2 2\n1 2\n2 2":    {{0, 1}, {1, 1}},
 	banner + "coordinate real skew-symmetric\r2 2 1\r2 1 7\r":   {{0, -7}, {7, 0}},

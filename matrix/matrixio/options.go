@@ -62,7 +62,8 @@ type Options struct {
 	// sparse file too large for it is refused before the matrix is built.
 	NeedDense bool
 	// Decode, if set, turns the bytes of a text file into UTF-8. It runs after
-	// gzip is undone, and never on a binary file. The reader keeps the result.
+	// gzip is undone, and never on a binary file. Nor does Matrix Market need it,
+	// if its banner can be read. The reader keeps the result.
 	Decode func([]byte) ([]byte, error)
 	// MaxBytes limits the input, after gzip is undone. 0 means [DefaultMaxBytes].
 	MaxBytes int64

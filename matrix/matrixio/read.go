@@ -46,8 +46,8 @@ func Read(r io.Reader, opts Options) (*Data, error) {
 		content, err = readStream(r, opts.MaxBytes)
 	case section.Size() > opts.MaxBytes:
 		err = errPastLimit(opts.MaxBytes)
-	case opts.Decode == nil && isMarket(peek(section), opts.Format):
-		return readMarket(section, opts) // never held in memory as a whole
+	case isMarket(peek(section), opts.Format):
+		return readMarket(section, opts) // block by block, and as it is: all but its comments is ASCII
 	default:
 		content, err = readSection(section, opts.Workers)
 	}
@@ -83,8 +83,8 @@ func parseText(content []byte, opts Options) (data *Data, err error) {
 	if opts.Format == MatrixMarket || isMarket(peek(unpadded), opts.Format) {
 		return readMarket(asSection(bytes.NewReader(content)), opts)
 	}
-	text, err := asText(content)
-	if err != nil {
+	text := asText(content)
+	if err := checkUTF8(text); err != nil {
 		return nil, err
 	}
 	return parseDelimited(text, opts)

@@ -12,14 +12,13 @@ const (
 	whiteSpace    = " \t\r\n"
 )
 
-// asText returns content as valid UTF-8 whose lines end in "\n". The text
+// asText returns content as text whose lines end in "\n". The text
 // takes over the storage of content, so that every line and cell is a
 // substring and costs no allocation. Whatever outlives the parse is cloned.
-func asText(content []byte) (string, error) {
+func asText(content []byte) string {
 	content = bytes.TrimSuffix(content, []byte("\x1a")) // the end-of-file mark of DOS
 	content = unifyLineEnds(content)
-	text := unsafe.String(unsafe.SliceData(content), len(content))
-	return text, checkUTF8(text)
+	return unsafe.String(unsafe.SliceData(content), len(content))
 }
 
 // unifyLineEnds turns CR, CR LF and CR CR LF into LF, in place.
