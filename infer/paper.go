@@ -68,9 +68,11 @@ func (f *fitter) checkPaperModel(pairs eigenpairs, s summary) {
 		f.model.warn("the noise in entries (i, j) and (j, i) has a correlation of %.2f, which the paper's method takes to be 0; "+
 			"its intervals may miss, so prefer the calibrated method", s.reciprocity)
 	}
+	// A spare component takes about 4/n of the squares of the noise into the fit.
+	edge := s.plainEdge(s.threshold()) / max(1-2*float64(pairs.rank())/float64(f.n), 0.5)
 	for l, value := range pairs.values {
-		if f.model.components[l].reason == None && modulus(value) <= s.plainEdge(s.threshold()) {
-			f.model.warn("component %d does not stand above the noise, so its intervals mean little; lower the rank", l+1)
+		if f.model.components[l].reason == None && modulus(value) <= edge {
+			f.model.warn("component %d does not stand clear of the noise, so its intervals mean little; lower the rank", l+1)
 		}
 	}
 	if pairs.runnerUp > max(s.plainEdge(clearRadii), f.rounding(pairs.largest())) {

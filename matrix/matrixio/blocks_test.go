@@ -31,7 +31,7 @@ func TestMatrixMarketOfManyBlocks(t *testing.T) {
 
 func TestBadByteInALateBlockHasItsLine(t *testing.T) {
 	text := array + "200001 1\n" + strings.Repeat("1.5\n", 200_000) + "\xe9\n"
-	assertRefusals(t, []refusal{{"Latin-1", text, ErrEncoding, "line 200003"}})
+	assertRefusals(t, []refusal{{"Latin-1", text, ErrSyntax, "line 200003"}})
 }
 
 func TestReadTakesTheRestOfAnyReader(t *testing.T) {
