@@ -100,12 +100,15 @@ func TestApproximationIsTheBest(t *testing.T) {
 }
 
 func TestGradedMatricesKeepRelativeAccuracy(t *testing.T) {
-	const n = 300
+	n := 300
+	if testing.Short() {
+		n = 100
+	}
 	for seed, decades := range []float64{2, 5, 12, 100} {
 		rng := testmat.Rand(seed)
 		b := testmat.Scramble(rng, testmat.Diagonal(n, n, func(i int) float64 { return 1 + 9*rng.Float64() }), false)
 		order := rng.Perm(n)
-		a := testmat.Scaled(b, func(_, j int) float64 { return math.Pow(10, decades*(float64(order[j])/(n-1)-0.5)) })
+		a := testmat.Scaled(b, func(_, j int) float64 { return math.Pow(10, decades*(float64(order[j])/float64(n-1)-0.5)) })
 		want := extendedSingularValues(a)
 		c := testmat.Case{A: a}
 		for _, value := range want {

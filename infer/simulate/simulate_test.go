@@ -34,7 +34,14 @@ func checkCoverage(t *testing.T, r simulate.Result, level float64) {
 	for _, target := range []simulate.Target{simulate.Eigenvalue, simulate.Form, simulate.Interferer} {
 		assert.InDelta(t, level, r.Coverage(target), slack, target.String())
 	}
-	assert.InDelta(t, level, r.EntryCoverage(), 0.02, "entries")
+	// A trial's entries may miss together, as in Figure 1, so their error comes from the spread of the trials.
+	entries, squares := r.EntryCoverage(), 0.0
+	for _, trial := range r.Trials {
+		if trial.Reason == infer.None {
+			squares += (trial.Entries - entries) * (trial.Entries - entries)
+		}
+	}
+	assert.InDelta(t, level, entries, 0.01+3.5*math.Sqrt(squares)/float64(len(r.Trials)), "entries")
 	assert.Greater(t, min(r.Coverage(simulate.Leaning), r.Coverage(simulate.Parallel)), level-slack)
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,8 +89,10 @@ func Reference(t testing.TB, kind string) (cases []Case) {
 }
 
 // Applications returns the matrices from applications, or skips if they are absent.
+// Under -short it leaves out the large ones.
 func Applications(t testing.TB) []Case {
-	return readAll(t, filepath.Join(shareddata.Path(t, "kernels"), "*.mtx*"))
+	all := readAll(t, filepath.Join(shareddata.Path(t, "kernels"), "*.mtx*"))
+	return slices.DeleteFunc(all, func(c Case) bool { return testing.Short() && c.A.Rows > 400 })
 }
 
 func readAll(t testing.TB, pattern string) (cases []Case) {
