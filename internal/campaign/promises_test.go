@@ -2,11 +2,13 @@ package campaign
 
 import (
 	"context"
-	"errors"
+	"flag"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -33,6 +35,8 @@ func eigOptions(s work.Settings, vectors bool) eig.Options {
 func svdOptions(s work.Settings) svd.Options {
 	return svd.Options{Workers: s.Workers, Workspace: s.Workspace, Progress: s.Progress, Observe: s.Observe}
 }
+
+func asItIs(a matrix.Dense) matrix.Operator { return a }
 
 func sparse(a matrix.Dense) matrix.Operator {
 	if a.Check() != nil {
@@ -91,8 +95,9 @@ var calls = map[string]call{
 	"svd.Truncated": func(ctx context.Context, a matrix.Dense, s work.Settings) (any, error) {
 		return svd.Truncated(ctx, sparse(a), 3, svdOptions(s))
 	},
-	"infer.Fit":        fitCall(infer.Calibrated, 0, func(a matrix.Dense) matrix.Operator { return a }),
-	"infer.Fit, paper": fitCall(infer.Paper, 2, sparse),
+	"infer.Fit":         fitCall(infer.Calibrated, 0, asItIs),
+	"infer.Fit, sparse": fitCall(infer.Calibrated, 3, sparse),
+	"infer.Fit, paper":  fitCall(infer.Paper, 2, sparse),
 }
 
 // subjects returns matrices with a few clear components, that take different paths through the solvers.
@@ -157,31 +162,57 @@ func TestConcurrentCallsAndObserversChangeNothing(t *testing.T) {
 	})
 }
 
+// A fuse is a context that is cancelled once it has been asked so many times.
+type fuse struct {
+	context.Context
+	left atomic.Int64
+}
+
+func newFuse(checks int64) *fuse {
+	f := &fuse{Context: work.Lowered(context.Background())}
+	f.left.Store(checks)
+	return f
+}
+
+func (f *fuse) Err() error {
+	if f.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// spoilScratch leaves x in the memory that the next call is likely to get. A
+// cancelled call skips tasks, and must survive whatever they should have overwritten.
+func spoilScratch(t *testing.T, x float64) {
+	job, err := work.Begin(context.Background(), work.Settings{})
+	require.NoError(t, err)
+	defer job.End()
+	for range 64 {
+		buffer := job.Buffer(1 << 10)
+		for i := range buffer {
+			buffer[i] = x
+		}
+	}
+}
+
+var cancellations = flag.Int("cancellations", 45, "the points at which to cancel each call")
+
 func TestCancellationAtAnyPoint(t *testing.T) {
 	goroutines := runtime.NumGoroutine()
 	eachCall(t, 70, func(t *testing.T, run call, a matrix.Dense) {
-		lowered, begin := work.Lowered(context.Background()), time.Now()
-		want, err := run(lowered, a, work.Settings{Workers: 3})
+		never := newFuse(math.MaxInt64)
+		want, err := run(never, a, work.Settings{Workers: 3})
 		require.NoError(t, err)
-		whole, points := time.Since(begin), testmat.Trials(12)
-		for point := range 2 * points {
-			// Half of the runs are cancelled by the clock, anywhere at all, and half from within.
-			ctx, cancel := context.WithTimeout(lowered, whole*time.Duration(point)/time.Duration(points))
-			s, steps := work.Settings{Workers: 3}, (point-points)*(point-points)
-			if point >= points {
-				s.Observe = func(matrix.Iteration) {
-					if steps--; steps < 0 {
-						cancel()
-					}
-				}
-			}
-			got, err := run(ctx, a, s)
-			if err == nil {
+		checks, points := float64(math.MaxInt64-never.left.Load()), testmat.Trials(*cancellations)
+		for point := range points {
+			spoilScratch(t, []float64{math.NaN(), 0, 1e300, -1}[point%4])
+			// The points crowd at the start, where the stages are shortest.
+			at := int64(point) + int64(checks*math.Pow(float64(point)/float64(points), 3))
+			if got, err := run(newFuse(at), a, work.Settings{Workers: 1 + point%3}); err == nil {
 				require.True(t, assert.ObjectsAreEqual(want, got), "a result that is returned must be whole")
 			} else {
-				require.True(t, errors.Is(err, ctx.Err()), "point %d: %v", point, err)
+				require.ErrorIs(t, err, context.Canceled, "at check %d", at)
 			}
-			cancel()
 		}
 	})
 	// Eventually runs the condition on a goroutine of its own.

@@ -64,8 +64,8 @@ func (b *Basis) start(job *work.Job, count int, guess matrix.Dense, noise float6
 		}
 	}
 	defer job.Release(job.Mark())
-	_ = b.Extend(job, job.Matrix(count, count)) // the vectors are finite
-	b.Scale = 0
+	_ = b.Extend(job, job.Matrix(count, count)) // the vectors are finite, so only a cancelled job fails
+	b.Len, b.Scale = count, 0
 }
 
 func (b *Basis) randomize(v []float64) {

@@ -31,7 +31,6 @@ type Settings struct {
 type Job struct {
 	Tuning
 	ctx      context.Context
-	done     <-chan struct{}
 	progress func(matrix.Progress)
 	observe  func(matrix.Iteration)
 	// Nested counts the solvers that the present one is a step of. Only the outermost reports.
@@ -67,7 +66,7 @@ func Begin(ctx context.Context, s Settings) (*Job, error) {
 	} else {
 		j = spares.Get().(*Job)
 	}
-	j.Tuning, j.ctx, j.done, j.progress = tuningOf(ctx), ctx, ctx.Done(), s.Progress
+	j.Tuning, j.ctx, j.progress = tuningOf(ctx), ctx, s.Progress
 	j.observe, j.Nested, j.scratch.top, j.results.top, j.sharing = s.Observe, 0, Mark{}, Mark{}, false
 	j.team.Resize(s.Workers)
 	return j, nil
@@ -76,7 +75,7 @@ func Begin(ctx context.Context, s Settings) (*Job, error) {
 // End stops the workers and gives up the scratch memory.
 func (j *Job) End() {
 	j.team.Stop()
-	j.ctx, j.done, j.progress, j.observe = nil, nil, nil, nil
+	j.ctx, j.progress, j.observe = nil, nil, nil
 	if j.borrowed {
 		j.scratch.shed()
 		for _, member := range j.crew {
@@ -89,17 +88,7 @@ func (j *Job) End() {
 // Err returns the context's error once it is cancelled. From then on
 // [Job.Parallel] skips its tasks, so every result is void: a solver checks Err
 // in each loop that depends on the data, and once more before it returns.
-func (j *Job) Err() error {
-	if j.done == nil {
-		return nil
-	}
-	select {
-	case <-j.done:
-		return j.ctx.Err()
-	default:
-		return nil
-	}
-}
+func (j *Job) Err() error { return j.ctx.Err() }
 
 // Context returns the context of the call.
 func (j *Job) Context() context.Context { return j.ctx }
@@ -147,7 +136,7 @@ func (j *Job) Parallel(n int, task func(j *Job, i int)) {
 		own := j
 		if member > 0 {
 			own = j.crew[member-1]
-			own.Tuning, own.ctx, own.done = j.Tuning, j.ctx, j.done
+			own.Tuning, own.ctx = j.Tuning, j.ctx
 		}
 		own.run(task, i)
 	})
