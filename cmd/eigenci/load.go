@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/eigenci/eigenci/matrix"
@@ -91,10 +92,29 @@ func (a *labelled) order() int {
 
 func (a *labelled) checkSquare(format matrixio.Format) error {
 	err := matrix.CheckSquare(a.Operator)
-	if err != nil && format == matrixio.Table {
-		return fmt.Errorf("%w; if a row or column of numbers is labels, say so with -labels; for an edge list, use -input edges", err)
+	if err == nil || format != matrixio.Table {
+		return err
 	}
-	return err
+	if label, ok := a.rows.firstBeyond(a.columns); ok {
+		return fmt.Errorf("%w; the row %q has no column of that name, so remove it or add one", err, label)
+	}
+	if label, ok := a.columns.firstBeyond(a.rows); ok {
+		return fmt.Errorf("%w; the column %q has no row of that name, so remove it or add one", err, label)
+	}
+	return fmt.Errorf("%w; if a row or column of numbers is labels, say so with -labels; for an edge list, use -input edges", err)
+}
+
+// firstBeyond returns the first label that others lacks, if others is the shorter and l has all of them.
+func (l labels) firstBeyond(others labels) (label string, ok bool) {
+	known := map[string]bool{}
+	for _, label := range others {
+		known[label] = true
+	}
+	extra := slices.DeleteFunc(slices.Clone(l), func(label string) bool { return known[label] })
+	if len(others) == 0 || len(extra) == 0 || len(extra) != len(l)-len(others) {
+		return "", false
+	}
+	return extra[0], true
 }
 
 // shareLabels lends the labels of one side of a square matrix to a side that has none.

@@ -105,6 +105,8 @@ func TestBadData(t *testing.T) {
 		{"", "eig no-such-file", "no-such-file"},
 		{"", "svd -", "no rows"},
 		{"1,2,3,4\n", "eig -", "1×4, but must be square"},
+		{",a,b\na,1,2\nb,3,4\nTotal,4,6\n", "eig -", `the row "Total" has no column`},
+		{",a,x,b\na,1,5,2\nb,3,5,4\n", "ci -", `the column "x" has no row`},
 		{"1,2\n3,4x\n", "eig - -input table", "line 2, column 2"},
 		{"1 2 3\n2 1 4\n", "eig -", "set -input to table or edges"},
 		{"1,234;5\n6;7\n", "eig -", "set -decimal to"},

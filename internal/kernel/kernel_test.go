@@ -205,10 +205,14 @@ func TestAssemblyMatchesTwinsAtEveryLength(t *testing.T) {
 	if detect() == plain {
 		t.Skip("this build has no assembly")
 	}
-	for _, set := range assemblySets() {
+	sets, lengths := assemblySets(), 135
+	if testing.Short() { // as under emulation
+		sets, lengths = sets[len(sets)-1:], 75
+	}
+	for _, set := range sets {
 		for name, call := range calls {
 			for _, m := range []int{0, 1, 2, 3, 4, 5, 6, 7, 13} {
-				for n := range 135 {
+				for n := range lengths {
 					difference := firstDifference(runUnder(plain, call, m, n), runUnder(set, call, m, n))
 					require.Empty(t, difference, "%s, set %d, m = %d, n = %d", name, set, m, n)
 				}
