@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/eigenci/eigenci/internal/work"
 	"github.com/eigenci/eigenci/matrix"
 )
 
@@ -139,6 +140,42 @@ func (o *observed) lacksSelfLoops(opts Options) bool {
 func (o *observed) isGap(i int) bool {
 	_, found := slices.BinarySearch(o.gaps, i)
 	return found
+}
+
+// fewObservations lists the entries that are not NaN, if they are so few that sparse form is the faster.
+func fewObservations(job *work.Job, a matrix.Dense) (list *matrix.CSR, few bool) {
+	const sparseRate = 0.12
+	start, batch := make([]int, a.Rows+1), 1+int(job.ParallelWork)/8/a.Cols
+	job.Ranges(a.Rows, batch, func(_ *work.Job, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			seen := 0
+			for _, x := range a.Row(i) {
+				seen += count(!math.IsNaN(x))
+			}
+			start[i+1] = seen
+		}
+	})
+	for i := range a.Rows {
+		start[i+1] += start[i]
+	}
+	total := start[a.Rows]
+	if float64(total) > sparseRate*float64(a.Rows)*float64(a.Cols) {
+		return nil, false
+	}
+	rows, columns, values := make([]int32, total), make([]int32, total), make([]float64, total)
+	job.Ranges(a.Rows, batch, func(_ *work.Job, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			entries, places := a.Row(i), columns[start[i]:start[i+1]]
+			for j, k := 0, 0; k < len(places); j++ { // the place of a NaN is overwritten by the next
+				places[k], k = int32(j), k+count(!math.IsNaN(entries[j]))
+			}
+			for k, j := range places {
+				rows[start[i]+k], values[start[i]+k] = int32(i), entries[j]
+			}
+		}
+	})
+	list, err := matrix.AdoptTriplets(a.Rows, a.Cols, rows, columns, values)
+	return list, err == nil && job.Err() == nil
 }
 
 // blankMissing puts zeros where entries are missing.

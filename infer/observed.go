@@ -80,6 +80,12 @@ func observe(job *work.Job, a matrix.Operator, opts Options) (*observed, error) 
 		return nil, err
 	}
 	o.largest, o.nonzeros = s.survey(job)
+	if full, isDense := s.(denseStorage); isDense && math.IsNaN(o.largest) {
+		if list, few := fewObservations(job, full.Dense.Dense); few {
+			opts.UnstoredMissing = true
+			return observe(job, list, opts)
+		}
+	}
 	if math.IsNaN(o.largest) || opts.UnstoredMissing || opts.SamplingRate > 0 {
 		if err := o.findMissing(opts); err != nil {
 			return nil, err

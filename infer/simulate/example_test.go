@@ -19,5 +19,5 @@ func ExampleStudy() {
 	}
 	fmt.Printf("paper %.2f, calibrated %.2f\n", results[0].Coverage(simulate.Eigenvalue), results[1].Coverage(simulate.Eigenvalue))
 	// Output:
-	// paper 0.07, calibrated 0.95
+	// paper 0.05, calibrated 0.94
 }

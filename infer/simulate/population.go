@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/eigenci/eigenci/eig"
-	"github.com/eigenci/eigenci/internal/dense"
 	"github.com/eigenci/eigenci/internal/gemm"
 	"github.com/eigenci/eigenci/internal/kernel"
 	"github.com/eigenci/eigenci/internal/krylov"
@@ -190,8 +189,8 @@ func (p *Population) draw(a matrix.Dense, rng *rand.Rand) {
 		correlate(a, s.Reciprocity)
 		for i := range a.Rows {
 			kernel.Multiply(a.Row(i), a.Row(i), p.sigma.Row(i))
+			kernel.Axpy(a.Row(i), 1, p.mean.Row(i))
 		}
-		dense.Add(a, 1, p.mean)
 	}
 	if s.SamplingRate > 0 && (s.Reciprocity != 0 || s.Shape.isGraph()) {
 		fill(a, func(i, j int) float64 { return keepIf(rng.Float64() < s.SamplingRate, a.At(i, j), math.NaN()) })
@@ -228,23 +227,6 @@ func (p *Population) drawEdges(a matrix.Dense, rng *rand.Rand) {
 			a.Set(j, i, edge)
 		}
 	}
-}
-
-func (l Law) fill(a matrix.Dense, rng *rand.Rand) {
-	for k := range a.Data {
-		a.Data[k] = l.draw(rng)
-	}
-}
-
-func (l Law) draw(rng *rand.Rand) float64 {
-	switch l {
-	case Bernoulli:
-		return float64(int(rng.Uint64()>>63)*2 - 1)
-	case StudentT: // a normal over the root of χ² with 3 degrees of freedom
-		z := rng.NormFloat64()
-		return rng.NormFloat64() / math.Sqrt(z*z+2*rng.ExpFloat64())
-	}
-	return rng.NormFloat64()
 }
 
 // correlate mixes each entry with its mirror image, to correlation τ and variance 1.
