@@ -5,12 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/eigenci/eigenci/eig"
 	"github.com/eigenci/eigenci/hessenberg"
-	"github.com/eigenci/eigenci/infer"
-	"github.com/eigenci/eigenci/infer/simulate"
 	"github.com/eigenci/eigenci/internal/testmat"
 	"github.com/eigenci/eigenci/matrix"
 	"github.com/eigenci/eigenci/qr"
@@ -77,7 +73,7 @@ func BenchmarkEigenvalues(b *testing.B) {
 
 func BenchmarkEigenvectors(b *testing.B) {
 	solve(b, "eig", 25+8.0/3, func(a matrix.Dense) error {
-		return errorOf(eig.Decompose(ctx, a, eig.Options{Left: true, Right: true}))
+		return errorOf(eig.Decompose(ctx, a, bothSides))
 	})
 }
 
@@ -87,39 +83,10 @@ func BenchmarkInverseIteration(b *testing.B) {
 		if err != nil {
 			return err
 		}
-		return errorOf(s.Vectors(ctx, []int{0, a.Rows / 2}, eig.Options{Left: true, Right: true}))
+		return errorOf(s.Vectors(ctx, []int{0, a.Rows / 2}, bothSides))
 	})
 }
 
 func BenchmarkSVD(b *testing.B) {
 	solve(b, "svd", 21, func(a matrix.Dense) error { return errorOf(svd.Decompose(ctx, a, svd.Options{})) })
-}
-
-// BenchmarkKrylov shows how time and memory grow at ten times the order.
-func BenchmarkKrylov(b *testing.B) {
-	on := func(name string, make func(b *testing.B) matrix.Operator) {
-		b.Run(name, func(b *testing.B) {
-			a := make(b)
-			for _, job := range []struct {
-				name string
-				run  func() error
-			}{
-				{"Leading", func() error { return errorOf(eig.Leading(ctx, a, 2, eig.Options{Left: true, Right: true})) }},
-				{"Truncated", func() error { return errorOf(svd.Truncated(ctx, a, 2, svd.Options{})) }},
-				{"Fit", func() error { return errorOf(infer.Fit(ctx, a, infer.Options{Rank: 2})) }},
-			} {
-				b.Run(job.name, func(b *testing.B) { measure(b, 0, mustRun(b, job.run)) })
-			}
-		})
-	}
-	for _, n := range []int{400, 4000} {
-		on(fmt.Sprint("dense=", n), func(b *testing.B) matrix.Operator {
-			p, err := simulate.NewPopulation(ctx, simulate.Setting{N: n, Values: []float64{1, 0.95}, Shape: simulate.RisingRows}, 1)
-			require.NoError(b, err)
-			return p.Draw(0)
-		})
-	}
-	for _, n := range []int{1e4, 1e5, 1e6} {
-		on(fmt.Sprint("graph=", n), func(*testing.B) matrix.Operator { return testmat.Communities(n, 2, 20, 0.7) })
-	}
 }

@@ -113,7 +113,7 @@ func (r race) peerThreads() []int {
 
 // time returns the seconds for one run, from the best of several batches, and checks the result.
 func (c contender) time(job string) float64 {
-	const batch, slow = 2 * time.Millisecond, 2 * time.Second
+	const batch, slow = 2 * time.Millisecond, 4 * time.Second
 	runtime.GC()
 	time.Sleep(100 * time.Millisecond) // until the last contender's threads stop spinning
 	best, begin := time.Hour.Seconds(), time.Now()
