@@ -169,11 +169,14 @@ func (t *transform) restore(dst, v vector, s side) {
 
 func (t *transform) unscale(v vector, s side) {
 	v.scale(1 / v.norm())
-	for i, scale := range t.scales {
-		if s == left {
-			scale = 1 / scale
+	for _, part := range [...][]float64{v.re, v.im} {
+		if s == right {
+			kernel.Multiply(part, part, t.scales)
+			continue
 		}
-		v.set(i, times(scale, v.at(i)))
+		for i := range part {
+			part[i] /= t.scales[i]
+		}
 	}
 	v.scale(1 / v.norm())
 }

@@ -46,7 +46,7 @@ func (s substitution) solvePanels(job *work.Job) {
 	n := s.T.Rows
 	job.Report([...]string{right: "right eigenvectors", left: "left eigenvectors"}[s.side], 0, n)
 	// Each panel reads T and Z once, but there must be enough to share out.
-	size := min(max(n/64*8, job.VectorPanel/2), 3*job.VectorPanel)
+	size := min(max(n/64*8, job.VectorPanel/2), 2*job.VectorPanel)
 	job.Ranges(n, size, func(job *work.Job, lo, hi int) {
 		s.solvePanel(job, s.blockStart(n-hi), s.blockStart(n-lo)) // the longest first
 	})

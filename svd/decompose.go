@@ -67,13 +67,18 @@ func orthogonalizeColumns(job *work.Job, columns matrix.Dense, vectors bool) (tr
 	rowOrder, mark := sortEntries(job, columns), job.Mark()
 	if rowOrder == nil && columns.Rows >= job.WarmStartOrder {
 		if direct := newJacobi(job, columns, vectors); direct.startAtOnce(job) {
-			err := direct.converge(job)
+			if err := direct.converge(job); err != nil {
+				return triplets{}, err
+			}
 			t := direct.triplets(job, columns.Rows)
-			return triplets{t.values, t.right, t.left}, err
+			return triplets{t.values, t.right, t.left}, nil
 		}
 		job.Release(mark)
 	}
 	factors := pivotedQR(job, columns)
+	if err := job.Err(); err != nil {
+		return triplets{}, err
+	}
 	rows := newJacobi(job, factors.r(job), vectors)
 	rows.warmStart(job)
 	if err := rows.converge(job); err != nil {

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -41,10 +42,18 @@ func (a *arena) take(words int) (memory []float64, fresh bool) {
 	if i := slices.IndexFunc(free, func(chunk []float64) bool { return len(chunk) >= words }); i >= 0 {
 		free[0], free[i] = free[i], free[0]
 	} else {
-		free[0], fresh = pages.Make[float64](max(words, chunkWords)), true // Go starts objects of this size on a page
+		free[0], fresh = pages.Make[float64](chunkSize(words)), true // Go starts objects of this size on a page
 	}
 	a.top.used = words
 	return free[0][:words], fresh
+}
+
+// chunkSize rounds up all but large requests, so that a series of growing ones leaves little garbage.
+func chunkSize(words int) int {
+	if words > 32*chunkWords {
+		return words
+	}
+	return max(chunkWords, 1<<bits.Len(uint(words-1)))
 }
 
 // shed frees the chunks beyond the first spareWords.

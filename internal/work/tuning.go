@@ -28,7 +28,7 @@ type Tuning struct {
 var defaultTuning = Tuning{
 	ParallelWork: 4e5,
 	Panel:        24, BlockedOrder: 64,
-	MultishiftOrder: 90, TrainBulges: 12,
+	MultishiftOrder: 128, TrainBulges: 12,
 	VectorPanel: 64, VectorTile: 24,
 	JacobiBlock: 24, WarmStartOrder: 6,
 }
