@@ -146,7 +146,10 @@ var trials = map[string]trial{
 		a = someBlock(a, rng)
 		k, opts := smallBasis(a, rng)
 		d, err := svd.Truncated(ctx, a, k, svd.Options{Krylov: opts, Workers: 1})
-		return tripletError(a, d), mayDecline(err, matrix.ErrNoConvergence)
+		if err != nil {
+			return 0, mayDecline(err, matrix.ErrNoConvergence)
+		}
+		return tripletError(a, d), nil
 	},
 	// These matrices are not from the model, so all that is asked is finite intervals or a reason.
 	"infer.Fit": func(ctx context.Context, a matrix.Dense, rng *rand.Rand) (float64, error) {
