@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"errors"
 	"math"
 
 	"github.com/eigenci/eigenci/internal/dense"
@@ -60,10 +59,8 @@ func (f *fitter) fitDirectly(rank int, power float64) (s state, ok bool, err err
 	steps := 5 + int(math.Log(math.Sqrt(float64(f.n))/f.roughTolerance())/math.Log(1.4))
 	opts := matrix.KrylovOptions{Tolerance: f.roughTolerance(), MaxProducts: steps}
 	rough, err := f.eigenpairs(f.plan(f.operator(), rank, opts))
-	if errors.Is(err, matrix.ErrNoConvergence) {
-		return state{}, false, nil
-	} else if err != nil {
-		return state{}, false, err
+	if err != nil {
+		return state{}, false, unlessUnconverged(err)
 	}
 	s, ok, err = f.settle(rough, power)
 	s.runnerUp = rough.runnerUp
@@ -90,10 +87,7 @@ func (f *fitter) settle(from eigenpairs, power float64) (s state, ok bool, err e
 		}
 		from = s.eigenpairs
 	}
-	if errors.Is(err, matrix.ErrNoConvergence) {
-		err = nil
-	}
-	return s, false, err
+	return s, false, unlessUnconverged(err)
 }
 
 // movement returns how far the components of the old fit, on average, lie outside a new basis.

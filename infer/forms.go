@@ -122,13 +122,9 @@ func (c *component) plainEntryVariances(z *noise) []float64 {
 
 // covariance returns Σ·b for each row b, given T·(y∘b).
 func (c *component) covariance(job *work.Job, b, paired matrix.Dense) matrix.Dense {
-	image, term := job.Matrix(b.Dims()), job.Buffer(b.Cols)
-	for k := range b.Rows {
-		kernel.Multiply(term, b.Row(k), c.spread)
-		kernel.Axpy(image.Row(k), 0.25, term)
-		kernel.Multiply(term, paired.Row(k), c.y)
-		kernel.Axpy(image.Row(k), 0.5, term)
-	}
+	image := job.Matrix(b.Dims())
+	dense.Add(image, 0.25, timesRow(job, b, c.spread))
+	dense.Add(image, 0.5, timesRow(job, paired, c.y))
 	return image
 }
 

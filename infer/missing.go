@@ -36,7 +36,7 @@ func (o *observed) takeCensus(unstoredMissing bool) (census, error) {
 		r, diagonalMissing, inRow := o.row(i), unstoredMissing, base
 		for k, x := range r.values {
 			switch j := r.column(k); {
-			case math.Abs(x) > math.MaxFloat64:
+			case math.IsInf(x, 0):
 				return census{}, fmt.Errorf("%w: entry (%d, %d) is %v", matrix.ErrNotFinite, i, j, x)
 			case i == j:
 				diagonalMissing = math.IsNaN(x)
@@ -142,39 +142,36 @@ func (o *observed) isGap(i int) bool {
 	return found
 }
 
-// fewObservations lists the entries that are not NaN, if they are so few that sparse form is the faster.
-func fewObservations(job *work.Job, a matrix.Dense) (list *matrix.CSR, few bool) {
+// fewObservations lists the entries of a dense matrix that are not NaN, if they are so few that sparse form is the faster.
+func (o *observed) fewObservations(job *work.Job) (list *matrix.CSR, few bool) {
 	const sparseRate = 0.12
-	start, batch := make([]int, a.Rows+1), 1+int(job.ParallelWork)/8/a.Cols
-	job.Ranges(a.Rows, batch, func(_ *work.Job, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			seen := 0
-			for _, x := range a.Row(i) {
-				seen += count(!math.IsNaN(x))
-			}
-			start[i+1] = seen
+	start := make([]int, o.n+1)
+	o.eachRow(job, func(r row) {
+		seen := 0
+		for _, x := range r.values {
+			seen += count(!math.IsNaN(x))
 		}
+		start[r.index+1] = seen
 	})
-	for i := range a.Rows {
+	for i := range o.n {
 		start[i+1] += start[i]
 	}
-	total := start[a.Rows]
-	if float64(total) > sparseRate*float64(a.Rows)*float64(a.Cols) {
+	total := start[o.n]
+	if float64(total) > sparseRate*float64(o.n)*float64(o.n) {
 		return nil, false
 	}
 	rows, columns, values := make([]int32, total), make([]int32, total), make([]float64, total)
-	job.Ranges(a.Rows, batch, func(_ *work.Job, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			entries, places := a.Row(i), columns[start[i]:start[i+1]]
-			for j, k := 0, 0; k < len(places); j++ { // the place of a NaN is overwritten by the next
-				places[k], k = int32(j), k+count(!math.IsNaN(entries[j]))
-			}
-			for k, j := range places {
-				rows[start[i]+k], values[start[i]+k] = int32(i), entries[j]
-			}
+	o.eachRow(job, func(r row) {
+		first := start[r.index]
+		places := columns[first:start[r.index+1]]
+		for j, k := 0, 0; k < len(places); j++ { // the place of a NaN is overwritten by the next
+			places[k], k = int32(j), k+count(!math.IsNaN(r.values[j]))
+		}
+		for k, j := range places {
+			rows[first+k], values[first+k] = int32(r.index), r.values[j]
 		}
 	})
-	list, err := matrix.AdoptTriplets(a.Rows, a.Cols, rows, columns, values)
+	list, err := matrix.AdoptTriplets(o.n, o.n, rows, columns, values)
 	return list, err == nil && job.Err() == nil
 }
 

@@ -39,6 +39,7 @@ func (m denseStorage) clone() storage { return denseStorage{&krylov.Dense{Dense:
 // multiplyNoise forms the residual a tile at a time, each beside its mirror
 // image, so that M is read once. Three tiles fit in the second-level cache.
 func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noiseProduct) {
+	const mostParts, mostSums = 8, 256
 	defer job.Release(job.Mark())
 	var pairs [][2]span
 	tiles := (m.Rows-1)/(4*job.Panel) + 1
@@ -54,7 +55,7 @@ func (m denseStorage) multiplyNoise(job *work.Job, z *noise, products []noisePro
 	for _, p := range products {
 		vectors += p.direct.In.Rows + p.transposed.In.Rows
 	}
-	parts := make([][]noiseProduct, min(max(256/vectors&^1, 2), 8, len(pairs)))
+	parts := make([][]noiseProduct, min(max(mostSums/vectors&^1, 2), mostParts, len(pairs)))
 	for k := range parts {
 		parts[k] = slices.Clone(products)
 		for i := 0; i < len(products) && k > 0; i++ {

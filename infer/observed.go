@@ -80,8 +80,8 @@ func observe(job *work.Job, a matrix.Operator, opts Options) (*observed, error) 
 		return nil, err
 	}
 	o.largest, o.nonzeros = s.survey(job)
-	if full, isDense := s.(denseStorage); isDense && math.IsNaN(o.largest) {
-		if list, few := fewObservations(job, full.Dense.Dense); few {
+	if _, isDense := s.(denseStorage); isDense && math.IsNaN(o.largest) {
+		if list, few := o.fewObservations(job); few {
 			opts.UnstoredMissing = true
 			return observe(job, list, opts)
 		}
@@ -98,27 +98,26 @@ func observe(job *work.Job, a matrix.Operator, opts Options) (*observed, error) 
 	copied := math.IsNaN(o.largest) || slices.ContainsFunc(o.gaps, func(i int) bool { return s.At(i, i) != 0 })
 	if copied {
 		o.storage = o.clone()
-		o.changeRows(job, o.blankMissing)
+		o.eachRow(job, o.blankMissing)
 		o.largest, o.nonzeros = o.survey(job)
 	}
 	if o.exp = dense.SafeExponent(o.largest); o.exp != 0 || o.sampling.rate < 1 {
 		if !copied {
 			o.storage = o.clone()
 		}
-		o.changeRows(job, o.rescale)
+		o.eachRow(job, o.rescale)
 		o.largest = math.Ldexp(o.largest, -o.exp) / o.sampling.rate
 	}
 	return o, job.Err()
 }
 
-// changeRows applies change to each row of a copy.
-func (o *observed) changeRows(job *work.Job, change func(row)) {
+// eachRow runs task on every row, in parallel.
+func (o *observed) eachRow(job *work.Job, task func(row)) {
 	job.Ranges(o.n, 1+int(job.ParallelWork)/8/o.RowCost(), func(_ *work.Job, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			change(o.row(i))
+			task(o.row(i))
 		}
 	})
-	o.changed()
 }
 
 func (o *observed) rescale(r row) {

@@ -111,15 +111,23 @@ func (f *fitter) candidates(s state, count int, radii float64) (eigenpairs, erro
 	plan := f.planWithoutEcho(s.residual, s.eigenpairs, searchPlan{count: s.rank() + count, floor: floor})
 	// Where none has shown itself so far, one side is enough to make sure.
 	if s.rank() > 0 && s.runnerUp < floor {
-		if found, err := f.countValues(plan); err == nil && found <= s.rank() {
-			return s.eigenpairs, nil
+		if found, err := f.countValues(plan); err != nil || found <= s.rank() {
+			return s.eigenpairs, unlessUnconverged(err)
 		}
 	}
 	found, err := f.eigenpairs(plan)
-	if errors.Is(err, matrix.ErrNoConvergence) {
-		return eigenpairs{}, nil
+	if err != nil {
+		return s.eigenpairs, unlessUnconverged(err)
 	}
-	return found, err
+	return found, nil
+}
+
+// unlessUnconverged drops a failure to converge, which means that a value is too near the noise to count.
+func unlessUnconverged(err error) error {
+	if errors.Is(err, matrix.ErrNoConvergence) {
+		return nil
+	}
+	return err
 }
 
 func (e eigenpairs) first(count int) eigenpairs {

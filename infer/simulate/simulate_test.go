@@ -34,6 +34,9 @@ func checkCoverage(t *testing.T, r simulate.Result, level float64) {
 	for _, target := range []simulate.Target{simulate.Eigenvalue, simulate.Form, simulate.Interferer} {
 		assert.InDelta(t, level, r.Coverage(target), slack, target.String())
 	}
+	if !testing.Short() {
+		assert.InDelta(t, level, r.EntryCoverage(), 0.02, "entries")
+	}
 	// A trial's entries may miss together, as in Figure 1, so their error comes from the spread of the trials.
 	entries, squares := r.EntryCoverage(), 0.0
 	for _, trial := range r.Trials {

@@ -214,6 +214,10 @@ func TestCancellationAtAnyPoint(t *testing.T) {
 				require.ErrorIs(t, err, context.Canceled, "at check %d", at)
 			}
 		}
+		ctx, cancel := context.WithCancel(work.Lowered(context.Background()))
+		defer cancel()
+		_, err = run(ctx, a, work.Settings{Workers: 3, Observe: func(matrix.Iteration) { cancel() }})
+		require.ErrorIs(t, err, context.Canceled, "by the observer")
 	})
 	// Eventually runs the condition on a goroutine of its own.
 	assert.Eventually(t, func() bool { return runtime.NumGoroutine() <= goroutines+1 }, time.Minute, time.Millisecond)

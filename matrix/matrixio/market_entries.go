@@ -17,7 +17,8 @@ type marketBlock struct {
 func (h *marketHeader) parseBlock(block []byte, result *marketBlock) {
 	found, lines := result.triplets, 0 // local, because neighbouring results share a cache line
 	found.clear()
-	text, err := asText(block), error(nil)
+	text := asText(block)
+	var err error
 	for at := 0; at < len(text) && err == nil; lines++ {
 		if at = scanBlanks(text, at); !endsEntry(text, at) {
 			var column int
